@@ -48,8 +48,8 @@ pub use goap_core::{AgentStateSave, WorldSave};
 pub use goap_exec::StageSave;
 pub use goap_exec::{
     Acting, Behavior, Behaviors, Claims, Detours, ExecEvent, ExecEventKind, Executor, Interrupt,
-    InterruptCause, Offer, Outcome, Penalties, PlanEnd, PlanMonitor, Refusal, Running, Scene,
-    Sensing, Sensor, SensorClock, Stage, Status, StepEnd, Ticket, Timeline,
+    InterruptCause, Offer, Outcome, Penalties, PlanEnd, PlanMonitor, Precheck, Refusal, Running,
+    Scene, Sensing, Sensor, SensorClock, Stage, Status, StepEnd, Ticket, Timeline,
 };
 #[cfg(feature = "serde")]
 pub use goap_goals::ChooserSave;
@@ -60,6 +60,6 @@ pub use goap_goals::{
 pub use goap_search::{
     AStar, Answer, Anytime, Budget, CausalLink, DepthFirst, Engine, Expected, Greedy, Limit,
     LinearOrders, Meter, Minimax, NoPlan, PartialOrder, PartialPlan, Planner, Preparation,
-    Progress, Purpose, Question, Regression, Request, SearchQueue, Stats, Strategy, Threads,
-    algorithm, depends_on_chance, explain, plan,
+    Progress, Purpose, Question, Regression, Request, SearchQueue, SearchTurn, Stats, Strategy,
+    Threads, algorithm, depends_on_chance, explain, plan,
 };

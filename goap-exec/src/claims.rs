@@ -20,8 +20,8 @@ const LEARNING_RATE: f64 = 0.2;
 /// Who holds and who awaits each resource. An object that is not in the world has no places.
 #[derive(Clone, Debug, Default)]
 pub struct Claims {
-    /// By object index.
-    pub(crate) lines: Vec<Option<Line>>,
+    /// By object index. Most objects never have one.
+    pub(crate) lines: Vec<Option<Box<Line>>>,
     /// Kept only if a timeline collects it.
     pub(crate) news: Option<News>,
     pub(crate) stocks: Stocks,
@@ -149,7 +149,7 @@ impl Claims {
         });
         for field in capacities.chain([FieldId::EXISTS]) {
             let subject = Subject::Field(field.index());
-            if !Fact::new(subject, Fact::ANY).is_in(changes) {
+            if self.lines.is_empty() || !Fact::new(subject, Fact::ANY).is_in(changes) {
                 continue;
             }
             let all = || Vec::from_iter(0..self.lines.len());
@@ -205,7 +205,7 @@ impl Claims {
     }
 
     pub(crate) fn line(&self, resource: ObjectId) -> Option<&Line> {
-        self.lines.get(resource.index())?.as_ref().filter(|line| line.resource == resource)
+        self.lines.get(resource.index())?.as_deref().filter(|line| line.resource == resource)
     }
 
     pub(crate) fn line_mut(&mut self, resource: ObjectId) -> &mut Line {
@@ -214,7 +214,7 @@ impl Claims {
         }
         let slot = &mut self.lines[resource.index()];
         slot.take_if(|line| line.resource != resource);
-        slot.get_or_insert_with(|| Line::new(resource))
+        slot.get_or_insert_with(|| Box::new(Line::new(resource)))
     }
 
     fn vacate(

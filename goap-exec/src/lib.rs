@@ -47,7 +47,7 @@ pub use behavior::{Acting, Behavior, Behaviors, Status};
 pub use claims::Claims;
 pub use detours::Detours;
 pub use event::{ExecEvent, ExecEventKind, InterruptCause, PlanEnd, StepEnd};
-pub use executor::{Executor, Interrupt, Offer, Outcome, Refusal, Running, Ticket};
+pub use executor::{Executor, Interrupt, Offer, Outcome, Precheck, Refusal, Running, Ticket};
 pub use monitor::PlanMonitor;
 pub use penalties::Penalties;
 #[cfg(feature = "serde")]
@@ -66,5 +66,5 @@ pub mod internal {
 const _: fn() = || {
     fn shareable<T: Send + Sync>() {}
     shareable::<(Executor, Stage, Behaviors, Sensor, SensorClock, ExecEvent, Refusal, Running)>();
-    shareable::<(Detours, PlanMonitor, Timeline)>();
+    shareable::<(Detours, PlanMonitor, Precheck, Timeline)>();
 };

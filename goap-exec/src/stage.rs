@@ -17,6 +17,8 @@ pub struct Stage {
     pub(crate) events: Vec<ExecEvent>,
     pub(crate) validator: PlanValidator,
     pub(crate) seed: u64,
+    /// How often the game has been lent to a behaviour, which may have changed it.
+    pub(crate) behavior_calls: u64,
 }
 
 impl Stage {

@@ -2,7 +2,7 @@
 
 use std::any::Any;
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::binary_heap::{BinaryHeap, PeekMut};
 
 use goap_core::internal::{Inner, Node, as_predicted, guarded, skip_to};
 use goap_core::{AgentId, AgentState, Changes, Domain, Key, Place, Result, View, ViewMut, World};
@@ -31,7 +31,7 @@ pub struct Timeline {
     stage: Stage,
     /// When each executor next has something to do.
     pub(crate) deadlines: FxHashMap<AgentId, f64>,
-    /// The turns of this tick. One that is not at its agent's deadline is out of date.
+    /// The turns to come. One that is not at its agent's deadline is out of date.
     agenda: BinaryHeap<Reverse<(OrderedFloat<f64>, AgentId)>>,
     now: f64,
     end: f64,
@@ -106,10 +106,14 @@ impl Timeline {
     ///
     /// If `duration` is negative or not finite, or takes the clock past 2^53.
     pub fn begin(&mut self, duration: f64, world: &World) -> Result<f64> {
+        let is_first = self.now == f64::NEG_INFINITY;
         (self.now, self.end) = (world.now(), tick_end(world.now(), duration)?);
-        self.agenda.clear();
-        let due = self.deadlines.iter().filter(|&(_, &time)| time <= self.end);
-        self.agenda.extend(due.map(|(&agent, &time)| Reverse((time.into(), agent))));
+        // A load sets only the deadlines, and turns that are out of date pile up behind distant ones.
+        if is_first || self.agenda.len() > 2 * self.deadlines.len() {
+            self.agenda.clear();
+            let due = self.deadlines.iter().filter(|&(_, &time)| time < f64::INFINITY);
+            self.agenda.extend(due.map(|(&agent, &time)| Reverse((time.into(), agent))));
+        }
         Ok(self.end)
     }
 
@@ -145,7 +149,8 @@ impl Timeline {
             }
         });
         loop {
-            let Reverse((OrderedFloat(time), agent)) = self.agenda.pop()?;
+            let first = self.agenda.peek_mut().filter(|first| first.0.0.0 <= self.end)?;
+            let Reverse((OrderedFloat(time), agent)) = PeekMut::pop(first);
             if self.deadlines.get(&agent) == Some(&time) {
                 self.now = self.now.max(time);
                 return Some((agent, self.now));
@@ -165,8 +170,8 @@ impl Timeline {
     }
 
     fn set_deadline(&mut self, agent: AgentId, time: f64) {
-        self.deadlines.insert(agent, time);
-        if time <= self.end {
+        let has_moved = self.deadlines.insert(agent, time) != Some(time);
+        if time <= self.end || (has_moved && time < f64::INFINITY) {
             self.agenda.push(Reverse((time.into(), agent)));
         }
     }

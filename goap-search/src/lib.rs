@@ -55,7 +55,7 @@ pub use forward::{Expected, Minimax, Preparation, depends_on_chance};
 pub use order::{CausalLink, LinearOrders, PartialOrder, Purpose};
 pub use outcome::{NoPlan, PartialPlan, Progress};
 pub use planner::{Planner, plan};
-pub use queue::{Answer, Question, SearchQueue, Threads};
+pub use queue::{Answer, Question, SearchQueue, SearchTurn, Threads};
 pub use regression::Regression;
 pub use request::Request;
 pub use strategies::{AStar, Anytime, DepthFirst, Greedy};

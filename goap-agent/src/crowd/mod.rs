@@ -2,6 +2,7 @@
 
 mod allowance;
 mod backlog;
+mod round;
 mod teams;
 mod telling;
 mod tick;
@@ -21,6 +22,7 @@ pub(crate) use telling::Telling;
 
 use self::allowance::Allowance;
 use self::backlog::Backlog;
+use self::round::Findings;
 use crate::mind::{Alarm, Command, Mind};
 use crate::shared::{Shared, TickStats};
 use crate::{Event, EventKind, Role};
@@ -65,6 +67,7 @@ pub struct Crowd {
     /// Kept from tick to tick for their memory.
     changes: Changes,
     answers: Vec<Answer>,
+    findings: Vec<Findings>,
 }
 
 pub(crate) struct Slot {
@@ -94,6 +97,7 @@ impl Crowd {
             events: Vec::new(),
             changes: Changes::default(),
             answers: Vec::new(),
+            findings: Vec::new(),
         }
     }
 

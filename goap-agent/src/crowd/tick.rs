@@ -6,14 +6,13 @@
 //! place freed in mid-tick goes to the next in line at that very time.
 
 use std::any::Any;
-use std::task::Poll;
 
 use goap_core::{AgentId, Result};
 use goap_search::Threads;
 
 use super::allowance::Purse;
 use super::backlog::Entry;
-use super::teams::question;
+use super::round::Game;
 use super::{Crowd, Slot};
 use crate::mind::{Alarm, Mind, Turn};
 use crate::shared::{LONG_SLICE, SHORT_SLICE, Shared, TickStats};
@@ -21,20 +20,6 @@ use crate::shared::{LONG_SLICE, SHORT_SLICE, Shared, TickStats};
 /// What it takes to tell an agent of the world's changes, and to wake it.
 const WORK_TO_NOTICE: u64 = 2;
 const WORK_TO_WAKE: u64 = 4;
-
-enum Game<'a> {
-    Local(&'a mut dyn Any),
-    Shared(&'a mut (dyn Any + Sync), &'a Threads),
-}
-
-impl Game<'_> {
-    fn get(&mut self) -> &mut dyn Any {
-        match self {
-            Self::Local(game) => *game,
-            Self::Shared(game, _) => *game,
-        }
-    }
-}
 
 impl Crowd {
     /// Lets `duration` pass, in seconds, turns or whatever the domain's durations are in.
@@ -68,6 +53,10 @@ impl Crowd {
         self.reached = self.shared.timeline.begin(duration, &self.shared.world)?;
         let _span = tracing::debug_span!("tick", start, duration).entered();
         self.shared.stats = TickStats::default();
+        // The one large buffer is lent to the tick, and comes back with its events.
+        self.events.clear();
+        self.events.append(&mut self.shared.events);
+        std::mem::swap(&mut self.events, &mut self.shared.events);
         let mut purse = self.allowance.open();
         self.wake(start, &purse, game.get());
         purse.keep_half(&self.shared.stats);
@@ -75,8 +64,7 @@ impl Crowd {
         self.act(game.get());
 
         let advanced = self.shared.timeline.finish(&mut self.shared.world, game.get());
-        self.events.clear();
-        self.events.append(&mut self.shared.events);
+        std::mem::swap(&mut self.events, &mut self.shared.events);
         for event in &self.events {
             tracing::debug!(time = event.time, agent = ?event.agent, "{}", event.describe(self.world()));
         }
@@ -87,7 +75,9 @@ impl Crowd {
         let _span = tracing::debug_span!("think").entered();
         self.shared.world.take_changes(&mut self.changes);
         self.shared.timeline.notice(&self.changes, &mut self.shared.world);
-        for index in 0..self.alarms.len() {
+        let mut next = 0;
+        while let Some(index) = self.next_to_wake(next, now) {
+            next = index + 1;
             if self.changes.may_concern(self.alarms[index].interest)
                 && let Some(mind) = &mut self.slots[index].mind
             {
@@ -101,6 +91,16 @@ impl Crowd {
                 self.answer_alarm(index, now, purse, game);
             }
         }
+    }
+
+    /// The first slot from `first` on whose alarm has rung, or whom the world's changes may concern.
+    fn next_to_wake(&self, first: usize, now: f64) -> Option<usize> {
+        let mut alarms = self.alarms[first..].iter();
+        let offset = match self.changes.is_empty() {
+            true => alarms.position(|it| it.time <= now),
+            false => alarms.position(|it| it.time <= now || self.changes.may_concern(it.interest)),
+        };
+        Some(first + offset?)
     }
 
     /// The agent thinks at once if the tick is young and nobody is waiting. Otherwise it does only
@@ -181,41 +181,6 @@ impl Crowd {
             self.visit(agent.index(), now, game, Mind::take_turn);
             self.shared.scoring_slice = SHORT_SLICE;
         }
-    }
-
-    /// One round of searches.
-    fn search(&mut self, now: f64, allowance: u64, game: &mut Game<'_>) {
-        let mut answers = std::mem::take(&mut self.answers);
-        let (thinking, mut unready) =
-            (self.shared.stats.thinking.saturating_add(allowance.div_ceil(2)), Vec::new());
-        let mut ask = |id: AgentId, game: &dyn Any| {
-            match question(&mut self.slots, &mut self.shared, (id, thinking), game) {
-                Poll::Ready(question) => return question,
-                Poll::Pending => unready.push(id),
-            }
-            None
-        };
-        let spent = match game {
-            Game::Local(game) => {
-                self.queue.round(allowance, &**game, |id| ask(id, &**game), &mut answers)
-            }
-            Game::Shared(game, threads) => self.queue.round_on(
-                threads,
-                allowance,
-                &**game,
-                |id| ask(id, &**game),
-                &mut answers,
-            ),
-        };
-        self.shared.stats.work += spent.max(1);
-        for mind in unready.into_iter().filter_map(|id| self.slots[id.index()].mind.as_deref()) {
-            mind.line_up_again(&mut self.queue);
-        }
-        for answer in answers.drain(..) {
-            self.shared.stats.searches += 1;
-            self.visit(answer.agent.index(), now, game.get(), |mind, turn| mind.hear(answer, turn));
-        }
-        self.answers = answers;
     }
 
     fn act(&mut self, game: &mut dyn Any) {

@@ -46,7 +46,7 @@ impl Mind {
                     (Box::new(Search::new(goal, None, turn.now)), Plan::clone(plan));
                 search.asked_at_step = self.executor.done_steps().len();
                 self.thinking = Thinking::Content;
-                self.consider(search, plan, turn);
+                self.consider(search, plan, None, turn);
             }
             Some(goal) if self.thinking.searches_for(goal) => {}
             Some(_) if let Some(favour) = favour => {

@@ -9,6 +9,7 @@ mod call;
 mod choose;
 mod favour;
 mod perceive;
+mod question;
 mod quoting;
 mod search;
 mod wake;
@@ -22,8 +23,8 @@ use goap_search::SearchQueue;
 
 pub(crate) use call::{Call, Canvass, Seniority};
 pub(crate) use favour::Favour;
+pub(crate) use question::Asked;
 pub(crate) use quoting::Quoting;
-pub(crate) use search::WORK_TO_ASK;
 pub(crate) use wake::Alarm;
 
 use crate::crowd::Urgency;

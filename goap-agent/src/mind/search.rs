@@ -1,23 +1,15 @@
-//! Asking for a plan, and acting on the answer.
+//! Lining up for a plan, and acting on the answer.
 
-use std::any::Any;
-use std::cell::Cell;
-
-use goap_core::{Error, ErrorKind, GameVerdict, Goal, Modifiers, Plan, StableHash, World};
-use goap_exec::{Detours, Executor, Offer, Refusal};
+use goap_core::{Error, ErrorKind, GameVerdict, Goal, Plan};
+use goap_exec::{Detours, Executor, Offer, Precheck, Refusal};
 use goap_goals::Candidate;
-use goap_search::{Answer, Limit, NoPlan, Question};
+use goap_search::{Answer, Limit, NoPlan};
 
 use super::{Mind, Search, Thinking, Turn};
 use crate::event::{Event, EventKind, GoalEnd};
-use crate::shared::Shared;
 
-/// What it takes to put a question, to find its candidates, and to take its answer up.
-pub(crate) const WORK_TO_ASK: u64 = 40;
-const WORK_TO_NARROW: u64 = 120;
+/// What it takes to take an answer up.
 const WORK_TO_HEAR: u64 = 50;
-/// What it takes to come to one more object in the search for candidates.
-const WORK_PER_LOOK: u64 = 3;
 
 impl Search {
     /// An order has no candidate, and is the most urgent.
@@ -56,76 +48,7 @@ impl Mind {
         self.thinking = instead;
     }
 
-    /// What it wants to know, as of now.
-    pub fn question(&mut self, shared: &mut Shared, game: &dyn Any) -> Option<Question> {
-        let mut modifiers = self.modifiers().clone();
-        if let Some((seed, margin)) = self.role.0.variety {
-            let seed = StableHash::default().word(seed).word(self.id.to_bits()).value();
-            modifiers.set_variety(seed, margin).expect("the margin was checked with the role");
-        }
-        let Thinking::Searching(search) = &mut self.thinking else { return None };
-        let (goal, executor) = (&search.goal, &self.executor);
-        let is_current = self.commitment.current() == Some(goal);
-        let remaining = is_current.then(|| executor.remaining_goal()).flatten();
-        search.remaining_goal = remaining.unwrap_or_else(|| goal.clone());
-        (search.asked_at_step, search.is_outdated) = (executor.done_steps().len(), false);
-
-        let mut state = shared.world.view_mut_as(&mut self.state).ok()?;
-        shared.timeline.catch_up(&mut state);
-        let claims = shared.timeline.stage().claims();
-        let mut state =
-            search.detours.prepare(goal, executor, claims, state.view(), &mut modifiers);
-        for running in executor.running_steps(state.now()).filter(|_| search.is_early) {
-            let (mut after, to_go) = (state.clone(), running.duration() - running.elapsed());
-            let to_go = to_go - (state.now() - self.state.now());
-            if after.view_mut().finish(running.step(), to_go.max(0.0), game).is_ok() {
-                state = after;
-            }
-        }
-        shared.stats.thinking += WORK_TO_ASK + claims.full_count() as u64 / 6;
-        self.narrow(&mut state, shared, game);
-        self.ask(self, state, modifiers, shared)
-    }
-
-    /// Keeps its search to the domain's candidates. If those cannot be had, it looks at everything.
-    fn narrow(&mut self, state: &mut World, shared: &mut Shared, game: &dyn Any) {
-        let Some(Search { goal, doublings, .. }) = self.thinking.search() else { return };
-        let looks = Cell::new(0);
-        let narrowed = state.narrow_for(goal, *doublings, game, &|object| {
-            looks.set(looks.get() + 1);
-            !self.is_taken(object, shared)
-        });
-        shared.stats.thinking +=
-            u64::from(state.is_narrowed()) * WORK_TO_NARROW + looks.get() * WORK_PER_LOOK;
-        if let Thinking::Searching(search) = &mut self.thinking {
-            search.has_more_candidates = narrowed == Ok(true);
-        }
-        if let Err(error) = narrowed {
-            shared.emit(state.now(), self.id, EventKind::Error { error });
-        }
-    }
-
-    /// The question of its search, from this state. `planner` is itself, or the agent who is quoting.
-    pub fn ask(
-        &self,
-        planner: &Self,
-        state: World,
-        modifiers: Modifiers,
-        shared: &Shared,
-    ) -> Option<Question> {
-        let (role, search) = (&self.role.0, self.thinking.search()?);
-        let strategy = planner.role.0.strategy.as_ref().unwrap_or(&shared.default_strategy).clone();
-        let goal = match &search.quoting {
-            Some(quoting) => quoting.step.requests(&shared.domain).pop()?,
-            None => search.remaining_goal.clone(),
-        };
-        let mut question = Question::new(strategy, state, goal);
-        (question.modifiers, question.budget) = (modifiers, planner.role.budget());
-        question.settle_at = role.settle_after.map(|wait| search.began_at + wait);
-        Some(question)
-    }
-
-    pub fn hear(&mut self, answer: Answer, turn: &mut Turn<'_>) {
+    pub fn hear(&mut self, answer: Answer, precheck: Option<&mut Precheck>, turn: &mut Turn<'_>) {
         if self.quoting_mut().is_some() {
             return self.hear_quote(&answer, turn);
         }
@@ -158,7 +81,7 @@ impl Mind {
                 self.thinking = plan.map_or(Thinking::AwaitingStep, Thinking::Prepared);
                 self.commitment.doubt();
             }
-            Ok(plan) => self.consider(search, plan, turn),
+            Ok(plan) => self.consider(search, plan, precheck, turn),
             Err(reason) => {
                 self.do_without(&search, GoalEnd::NoPlan, turn);
                 if reason.limit() == Some(Limit::Cost) || matches!(reason, NoPlan::Error(_)) {
@@ -172,7 +95,13 @@ impl Mind {
         self.hold_back();
     }
 
-    pub(super) fn consider(&mut self, mut search: Box<Search>, plan: Plan, turn: &mut Turn<'_>) {
+    pub(super) fn consider(
+        &mut self,
+        mut search: Box<Search>,
+        plan: Plan,
+        precheck: Option<&mut Precheck>,
+        turn: &mut Turn<'_>,
+    ) {
         if plan.gives_up() {
             return self.give_up(&search, turn);
         }
@@ -200,7 +129,7 @@ impl Mind {
                 return self.do_without(&search, GoalEnd::NoPlan, turn);
             }
         }
-        match self.adopt(&search, plan, turn) {
+        match self.adopt(&search, plan, precheck, turn) {
             Ok(()) => self.wants_cheaper_plan = false,
             Err(Refusal::Busy) => self.thinking = Thinking::AwaitingStep,
             Err(refusal) if search.detours.retry(&refusal) => {
@@ -212,9 +141,18 @@ impl Mind {
     }
 
     /// Takes the plan up, unless the one under way serves the same goal as cheaply.
-    fn adopt(&mut self, search: &Search, plan: Plan, turn: &mut Turn<'_>) -> Result<(), Refusal> {
+    fn adopt(
+        &mut self,
+        search: &Search,
+        plan: Plan,
+        precheck: Option<&mut Precheck>,
+        turn: &mut Turn<'_>,
+    ) -> Result<(), Refusal> {
         let is_current = self.pursues(&search.goal);
         let mut offer = Offer::new(plan).asked_at_step(search.asked_at_step);
+        if let Some(precheck) = precheck {
+            offer = offer.with_precheck(precheck);
+        }
         // A search that is repeated runs alone, so what is dearer after that is so for another reason.
         if search.detours.retries() < 2 {
             offer = offer.unless_crowded();

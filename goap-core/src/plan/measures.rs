@@ -27,15 +27,21 @@ impl Measures {
         self.get(Metric::DURATION)
     }
 
+    #[inline]
     pub(crate) fn add(&mut self, metric: Metric, amount: f64) {
-        self.0.resize(self.0.len().max(metric.index() + 1), 0.0);
+        self.extend_to(metric.index() + 1);
         self.0[metric.index()] += amount;
+    }
+
+    #[inline]
+    fn extend_to(&mut self, length: usize) {
+        (self.0.len()..length).for_each(|_| self.0.push(0.0));
     }
 }
 
 impl AddAssign<&Measures> for Measures {
     fn add_assign(&mut self, other: &Measures) {
-        self.0.resize(self.0.len().max(other.0.len()), 0.0);
+        self.extend_to(other.0.len());
         self.0.iter_mut().zip(&other.0).for_each(|(total, amount)| *total += amount);
     }
 }

@@ -109,6 +109,9 @@ impl Writes {
 
     /// Makes all the writes, or none if one is in error, and leaves the list empty.
     pub fn commit(&mut self, state: &mut dyn StateMut) -> Result<()> {
+        if self.0.is_empty() {
+            return Ok(());
+        }
         self.0.retain(|write| state.tracks(write.place));
         self.0.sort_unstable_by_key(|write| (write.place, write.order));
         let mut groups = self.0.chunk_by_mut(|a, b| a.place == b.place);
@@ -149,7 +152,7 @@ fn settle(state: &dyn State, writes: &mut [Write]) -> Result<()> {
             Some(WriteOp::Add) => BinaryOp::Add,
             Some(WriteOp::Sub) => BinaryOp::Sub,
             _ => {
-                current = Some(write.value.clone());
+                current = Some(std::mem::replace(&mut write.value, Value::Bool(false)));
                 continue;
             }
         };

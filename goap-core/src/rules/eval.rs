@@ -58,11 +58,15 @@ impl<'a> Env<'a> {
 
     #[inline]
     pub fn number(&self, node: &Node) -> Result<f64> {
-        number(&self.value(node)?)
+        match node {
+            Node::Const(value) => number(value),
+            _ => number(&self.value(node)?),
+        }
     }
 
     pub fn value(&self, node: &Node) -> Result<Value> {
         match node {
+            Node::Const(value) if !value.names_objects() => Ok(value.clone()),
             // An expression that names a removed object refers to `none`, like any reference.
             Node::Const(value) => Ok(self.state.world().roster().without_removed(value)),
             Node::Now => Ok(Value::Float(self.state.now())),
@@ -87,9 +91,12 @@ impl<'a> Env<'a> {
                     object.map_or(Ok(false), |object| self.state.contains(place, object))?,
                 ))
             }
-            Node::Binary(op, parts) => {
-                arithmetic::binary(*op, &self.value(&parts[0])?, &self.value(&parts[1])?)
-            }
+            Node::Binary(op, parts) => match &**parts {
+                [left, Node::Const(right)] if !right.names_objects() => {
+                    arithmetic::binary(*op, &self.value(left)?, right)
+                }
+                [left, right] => arithmetic::binary(*op, &self.value(left)?, &self.value(right)?),
+            },
             Node::If(parts) => self.value(&parts[if self.truth(&parts[0])? { 1 } else { 2 }]),
             Node::Point(axes) => {
                 let [x, y, z] = &**axes;
@@ -159,7 +166,12 @@ impl<'a> Env<'a> {
     }
 
     fn truth(&self, node: &Node) -> Result<bool> {
-        match self.value(node)? {
+        let value = match node {
+            Node::Var(var) => self.state.read(Place::Var(*var))?,
+            Node::Unary(UnaryOp::Not, operand) => return self.truth(operand).map(|truth| !truth),
+            _ => self.value(node)?,
+        };
+        match value {
             Value::Bool(truth) => Ok(truth),
             other => Err(unsuitable(&other)),
         }

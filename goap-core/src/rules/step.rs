@@ -80,14 +80,21 @@ pub fn end_of(state: &dyn State, action: ActionId, duration: f64) -> Result<f64>
 }
 
 /// A cost, duration or other metric as a number, unless it is out of range.
+#[inline]
 pub fn usable_amount(amount: &Value, metric: &str) -> Result<f64> {
     match number(amount)? {
-        amount if amount > MAX_AMOUNT => Err(error!(
-            InvalidValue,
-            "its {metric} is {amount:e}, but can be at most {MAX_AMOUNT:e}"
-        )),
-        amount if amount >= 0.0 => Ok(amount + 0.0),
-        amount => Err(error!(InvalidValue, "its {metric} is {amount}, but cannot be negative")),
+        amount if (0.0..=MAX_AMOUNT).contains(&amount) => Ok(amount + 0.0),
+        amount => Err(unusable(amount, metric)),
+    }
+}
+
+#[cold]
+fn unusable(amount: f64, metric: &str) -> Error {
+    match amount > MAX_AMOUNT {
+        true => {
+            error!(InvalidValue, "its {metric} is {amount:e}, but can be at most {MAX_AMOUNT:e}")
+        }
+        false => error!(InvalidValue, "its {metric} is {amount}, but cannot be negative"),
     }
 }
 
@@ -122,12 +129,16 @@ fn check_args(state: &dyn State, action: &ActionDef, args: &Args) -> Result<(), 
     args.check(&action.params, world.schema(), world.roster()).map_err(|error| blame(action, error))
 }
 
+#[inline]
 fn check(
     env: &Env<'_>,
     action: &ActionDef,
     conditions: &Conditions,
     flaw: fn(usize) -> Flaw,
 ) -> Result<(), Flaw> {
+    if conditions.entries().is_empty() {
+        return Ok(());
+    }
     let failed = env.first_false(conditions).map_err(|error| blame(action, error))?;
     failed.map(flaw).map_or(Ok(()), Err)
 }

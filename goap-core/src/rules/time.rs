@@ -56,11 +56,11 @@ fn drift(
     writes: &mut Writes,
 ) -> Result<()> {
     writes.clear();
-    if stretch <= 0.0 {
-        return Ok(());
-    }
     let world = state.world();
     let (schema, drifting) = (world.schema(), &world.domain().0.drifting);
+    if stretch <= 0.0 || (drifting.vars.is_empty() && drifting.fields.is_empty()) {
+        return Ok(());
+    }
     let env = Env::new(state, context, &Args::NONE);
     let mut gather = |env: &Env<'_>, place: Place, declaration: &Declaration| {
         let Some(rate) = declaration.rate.as_ref().filter(|_| state.tracks(place)) else {

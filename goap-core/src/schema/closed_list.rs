@@ -16,6 +16,12 @@ pub struct ClosedList {
 }
 
 impl ClosedList {
+    /// Whether `symbol` is plainly the list's own copy, as nearly all that actions write are.
+    #[inline]
+    pub(crate) fn owns(&self, symbol: &Symbol) -> bool {
+        self.symbols.iter().take(16).any(|own| own.is_copy_of(symbol))
+    }
+
     /// The list's own copy of `symbol`.
     pub(crate) fn find(&self, symbol: &Symbol) -> Result<&Symbol> {
         let at = |index: u32| &self.symbols[index as usize];

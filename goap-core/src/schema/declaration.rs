@@ -148,6 +148,7 @@ pub(crate) fn conform(
         if fits { Ok(()) } else { Err(mismatch(Kind::Object(Some(found)))) }
     };
     match (&value, kind) {
+        (Value::Bool(_), Kind::Bool) | (Value::Int(_), Kind::Int) => {}
         _ if !value.is_finite() => return Err(error!(InvalidValue, "{value:?} is not finite")),
         (&Value::Int(int), Kind::Float) => return Ok(Value::Float(int as f64)),
         // Adding zero turns -0.0 into 0.0, so that equal floats have equal bits.
@@ -157,7 +158,7 @@ pub(crate) fn conform(
         }
         (Value::Symbol(symbol), Kind::Symbol) => {
             // The list's own copy compares by address in the common case.
-            if let Some(list) = one_of {
+            if let Some(list) = one_of.filter(|list| !list.owns(symbol)) {
                 return list.find(symbol).cloned().map(Value::Symbol);
             }
         }

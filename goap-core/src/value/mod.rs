@@ -88,6 +88,12 @@ impl Value {
         }
     }
 
+    #[inline]
+    pub(crate) fn names_objects(&self) -> bool {
+        matches!(self, Self::Object(Some(_)) | Self::Set(_))
+    }
+
+    #[inline]
     pub(crate) fn is_finite(&self) -> bool {
         match self {
             Self::Float(float) => float.is_finite(),

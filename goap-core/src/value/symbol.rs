@@ -28,6 +28,12 @@ impl Symbol {
             Text::Shared(name) => name,
         }
     }
+
+    /// A quick test, which equal symbols may fail.
+    #[inline]
+    pub(crate) fn is_copy_of(&self, other: &Self) -> bool {
+        std::ptr::eq(self.as_str(), other.as_str())
+    }
 }
 
 impl From<&str> for Symbol {
@@ -41,7 +47,7 @@ impl Eq for Symbol {}
 impl PartialEq for Symbol {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        self.as_str() == other.as_str()
+        self.is_copy_of(other) || self.as_str() == other.as_str()
     }
 }
 

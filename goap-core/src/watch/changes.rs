@@ -132,7 +132,11 @@ impl Changes {
         if !self.is_empty() {
             (self.everything, self.own, self.sighted, self.subjects) = (false, 0, 0, 0);
             self.indices.clear();
-            self.facts.clear();
+            // Or the thousands that filled a world would slow every later walk through the set.
+            match self.facts.capacity() > 16 * self.facts.len().max(64) {
+                true => self.facts = FxHashSet::default(),
+                false => self.facts.clear(),
+            }
         }
     }
 

@@ -223,8 +223,17 @@ impl Roster {
 
     /// `value` without the objects that have been removed. Cleaning on reading, not on removal,
     /// is what reaches the state that each agent keeps for itself.
-    #[inline]
+    #[inline(always)]
     pub fn without_removed(&self, value: &Value) -> Value {
+        match *value {
+            Value::Bool(truth) => Value::Bool(truth),
+            Value::Int(int) => Value::Int(int),
+            Value::Float(float) => Value::Float(float),
+            _ => self.copy_without_removed(value),
+        }
+    }
+
+    fn copy_without_removed(&self, value: &Value) -> Value {
         match value {
             Value::Object(object) if self.has_removed => {
                 Value::Object(object.filter(|&o| self.has(o)))

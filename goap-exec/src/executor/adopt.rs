@@ -7,10 +7,10 @@ use std::sync::Arc;
 use goap_core::internal::{PlanValidator, Rest, guarded, lift_all};
 use goap_core::{ErrorKind, InvalidPlan, Measures, Modifiers, ObjectId, Place, Plan, Step, View};
 
-use super::Executor;
 use super::overlap::Overlap;
 use super::progress::{Hold, Phase, Run};
 use super::queries::is_interruptible;
+use super::{Executor, Precheck};
 use crate::counts::is_priced_by_counts;
 use crate::{Claims, ExecEventKind, InterruptCause, PlanEnd, Scene};
 
@@ -29,6 +29,7 @@ pub struct Offer<'a> {
     asked_at_step: Option<usize>,
     price_to_beat: Option<f64>,
     minds_counts: bool,
+    precheck: Option<&'a mut Precheck>,
     pub(crate) old_plan_ends: PlanEnd,
 }
 
@@ -43,6 +44,7 @@ impl<'a> Offer<'a> {
             asked_at_step: None,
             price_to_beat: None,
             minds_counts: false,
+            precheck: None,
             old_plan_ends,
         }
     }
@@ -56,6 +58,11 @@ impl<'a> Offer<'a> {
     /// Checks and prices it with the agent's own action set and costs.
     pub fn with_modifiers(self, modifiers: &'a Modifiers) -> Self {
         Self { modifiers, ..self }
+    }
+
+    /// Lets the executor skip its check of the plan, if this one still stands.
+    pub fn with_precheck(self, precheck: &'a mut Precheck) -> Self {
+        Self { precheck: Some(precheck), ..self }
     }
 
     /// Has it refused as [`Crowded`](Refusal::Crowded) if its costs read counts of holders or waiters,
@@ -159,6 +166,7 @@ impl Executor {
             asked_at_step,
             price_to_beat,
             minds_counts,
+            precheck,
             old_plan_ends,
         } = offer;
         let waiting_at = self.keep_own_move(&mut plan, scene.view())?;
@@ -200,7 +208,14 @@ impl Executor {
             })?;
         }
         let start = uncovered.as_ref().and_then(|agent| view.world().view_as(agent).ok());
-        validate(&plan, line.as_deref(), rest, start.unwrap_or(view), game, &mut stage.validator)?;
+        let precheck = precheck.filter(|_| start.is_none());
+        match precheck.is_some_and(|it| it.stands_for(&rest, self, stage, view)) {
+            true => drop(rest),
+            false => {
+                let start = start.unwrap_or(view);
+                validate(&plan, line.as_deref(), rest, start, game, &mut stage.validator)?;
+            }
+        }
         let price =
             stage.validator.price + kept_runs().map(|run| self.price_of(run, now)).sum::<f64>();
         if price_to_beat.is_some_and(|to_beat| price >= to_beat * MARGIN) {

@@ -306,6 +306,7 @@ impl Executor {
         let behavior = self.behaviors.of(action)?;
         let (running, delta) =
             (self.running_at(0, self.run()?, scene.now())?, scene.now() - self.run()?.updated);
+        scene.stage.behavior_calls += 1;
         let mut acting = Acting { running, delta, state: scene.state.reborrow(), game: scene.game };
         let answer = guarded(|| call(behavior, &mut acting));
         if let Phase::Running(run) = &mut self.progress.phase {

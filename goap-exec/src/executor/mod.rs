@@ -13,6 +13,7 @@ mod lifecycle;
 pub(crate) mod objects;
 pub(crate) mod overlap;
 mod phases;
+mod precheck;
 pub(crate) mod progress;
 mod queries;
 mod running;
@@ -22,6 +23,7 @@ mod turns;
 
 pub use adopt::{Offer, Refusal};
 pub(crate) use phases::tick_end;
+pub use precheck::Precheck;
 pub use running::{Outcome, Running, Ticket};
 
 use goap_core::{AgentId, Modifiers, Result, Step};

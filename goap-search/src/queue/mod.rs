@@ -4,29 +4,32 @@
 //! line, and sends those that do not finish to the back. Who gets how much is settled before any of
 //! them runs, so the number of threads cannot change an answer or when it comes.
 
+mod planners;
 #[allow(missing_docs)]
 pub(crate) mod saved;
 mod search;
 mod threads;
+mod turn;
 
 use std::any::Any;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, VecDeque};
 use std::fmt;
-use std::sync::Arc;
 
 use goap_core::AgentId;
-use goap_core::internal::guarded;
 use rustc_hash::FxHashMap;
 
+use planners::Planners;
 use search::Search;
 pub use search::{Answer, Question};
 pub use threads::Threads;
+pub use turn::SearchTurn;
+use turn::{Stage, TurnState};
 
-use crate::{Planner, Progress, Stats, Strategy};
-
-/// The most searches in a round.
+/// The most searches in a round. A long line has wider rounds, which keep threads busier.
 const ROUND: usize = 16;
+const WIDEST_ROUND: usize = 256;
+const LINE_PER_TURN: usize = 32;
 /// A round has fewer searches rather than slices smaller than this.
 const SMALLEST_SLICE: u64 = 512;
 const LARGEST_SLICE: u64 = 16_384;
@@ -35,9 +38,9 @@ const FAIR_TURN: u64 = 4;
 /// How many searches may go on past a largest slice, and so hold much memory. One more is dropped,
 /// to start again later.
 const MAX_LONG: usize = 64;
-/// In a longer line than this, a short search keeps its place until it ends or turns out long.
-/// Otherwise everyone in the line would come to hold a planner.
-const CROWDED: usize = 1024;
+/// A search keeps its place until it has done this much for each agent in line beyond one round, or
+/// turns out long. Otherwise everyone in a long line would come to hold a planner.
+const HEAD_START: u64 = 256;
 
 /// A fair queue of searches, at most one for each agent, with a pool of planners to run them.
 ///
@@ -74,8 +77,7 @@ pub struct SearchQueue {
     turns: u64,
     /// How many of the coming rounds have one search only.
     solo_rounds: u32,
-    idle: Vec<(Arc<dyn Strategy>, Box<Planner>)>,
-    round: Vec<Turn>,
+    planners: Planners,
     now: f64,
 }
 
@@ -84,15 +86,6 @@ struct Entry {
     /// `None` while it is deferred.
     arrival: Option<u64>,
     search: Option<Box<Search>>,
-}
-
-struct Turn {
-    agent: AgentId,
-    urgency: i64,
-    arrival: u64,
-    search: Box<Search>,
-    slice: u64,
-    result: (Progress, Stats),
 }
 
 impl SearchQueue {
@@ -146,9 +139,9 @@ impl SearchQueue {
         ask: impl FnMut(AgentId) -> Option<Question>,
         answers: &mut Vec<Answer>,
     ) -> u64 {
-        self.begin_round(allowance, ask, answers);
-        self.round.iter_mut().for_each(|turn| turn.take(context, self.now));
-        self.end_round(answers)
+        self.ask_and_run(allowance, ask, answers, |turns| {
+            turns.iter_mut().for_each(|turn| _ = turn.take(context));
+        })
     }
 
     /// As [`round`](Self::round), with the searches spread over threads.
@@ -160,10 +153,32 @@ impl SearchQueue {
         ask: impl FnMut(AgentId) -> Option<Question>,
         answers: &mut Vec<Answer>,
     ) -> u64 {
-        self.begin_round(allowance, ask, answers);
-        let now = self.now;
-        threads.for_each(&mut self.round, &|turn| turn.take(context, now));
-        self.end_round(answers)
+        self.ask_and_run(allowance, ask, answers, |turns| {
+            threads.for_each(turns.iter_mut(), |turn| _ = turn.take(context));
+        })
+    }
+
+    /// As [`round`](Self::round), but hands the round's turns to `run`, which
+    /// [puts their questions](SearchTurn::ask) and [takes](SearchTurn::take) them. Use it to do more
+    /// than the search itself on other threads, or to run searches on your engine's job system.
+    pub fn round_with(
+        &mut self,
+        allowance: u64,
+        answers: &mut Vec<Answer>,
+        run: impl FnOnce(&mut [SearchTurn<'_>]),
+    ) -> u64 {
+        let states = self.begin_round(allowance);
+        let slice = (allowance / states.len().max(1) as u64).min(LARGEST_SLICE);
+        let (planners, now) = (&self.planners, self.now);
+        let mut turns = Vec::from_iter(states.into_iter().map(|state| SearchTurn {
+            planners,
+            now,
+            slice,
+            state,
+        }));
+        run(&mut turns);
+        let states = Vec::from_iter(turns.into_iter().map(|turn| turn.state));
+        states.into_iter().map(|state| self.end_turn(state, answers)).sum()
     }
 
     /// Has searches that were restored from a save do about this much of their work again, and says
@@ -189,12 +204,29 @@ impl SearchQueue {
         true
     }
 
-    fn begin_round(
+    /// Agents without a question leave the line until some search has run.
+    fn ask_and_run(
         &mut self,
         allowance: u64,
         mut ask: impl FnMut(AgentId) -> Option<Question>,
         answers: &mut Vec<Answer>,
-    ) {
+        run: impl Fn(&mut [SearchTurn<'_>]),
+    ) -> u64 {
+        loop {
+            let spent = self.round_with(allowance, answers, |turns| {
+                for turn in &mut *turns {
+                    let agent = turn.agent();
+                    turn.ask(|| ask(agent));
+                }
+                run(turns);
+            });
+            if spent > 0 || allowance == 0 || self.by_age.is_empty() {
+                return spent;
+            }
+        }
+    }
+
+    fn begin_round(&mut self, allowance: u64) -> Vec<TurnState> {
         while self.long < MAX_LONG
             && let Some(agent) = self.deferred.pop_front()
         {
@@ -203,62 +235,47 @@ impl SearchQueue {
                 break;
             }
         }
-        let widest = if self.solo_rounds > 0 { 1 } else { ROUND as u64 };
+        let widest = match self.solo_rounds {
+            0 => (self.len() / LINE_PER_TURN).clamp(ROUND, WIDEST_ROUND) as u64,
+            _ => 1,
+        };
+        self.solo_rounds = self.solo_rounds.saturating_sub(1);
         let width = (allowance / SMALLEST_SLICE).clamp(1, widest).min(allowance) as usize;
-        while self.round.len() < width
+        let mut states = Vec::with_capacity(width.min(self.len()));
+        while states.len() < width
             && let Some(agent) = self.next_in_line()
             && let Some(Entry { urgency, arrival: Some(arrival), search }) = self.remove(agent)
         {
-            let begin = |question| Box::new(Search::new(question, 0));
-            let mut search = match guarded(|| Ok(search.or_else(|| ask(agent).map(begin)))) {
-                Ok(Some(search)) => search,
-                Ok(None) => continue,
-                Err(error) => {
-                    answers.push(Answer { agent, result: Err(error), stats: Stats::default() });
-                    continue;
-                }
-            };
-            if search.planner.is_none() {
-                let fits = |entry: &(_, _)| Arc::ptr_eq(&entry.0, &search.question.strategy);
-                search.planner = self.idle.iter().rposition(fits).map(|i| self.idle.remove(i).1);
-            }
-            let result = (Progress::Running, Stats::default());
-            self.round.push(Turn { agent, urgency, arrival, search, slice: 0, result });
+            let stage = search.map_or(Stage::Unasked, |search| Stage::Running(search, None));
+            states.push(TurnState { agent, urgency, arrival, stage });
         }
-        let slice = (allowance / self.round.len().max(1) as u64).min(LARGEST_SLICE);
-        self.round.iter_mut().for_each(|turn| turn.slice = slice);
-        self.solo_rounds = self.solo_rounds.saturating_sub(1);
+        states
     }
 
-    fn end_round(&mut self, answers: &mut Vec<Answer>) -> u64 {
-        let (mut round, mut spent) = (std::mem::take(&mut self.round), 0);
-        for Turn { agent, urgency, arrival, mut search, slice, result: (progress, stats) } in
-            round.drain(..)
-        {
-            spent += stats.work.saturating_sub(search.work).clamp(1, slice);
-            search.work = stats.work;
-            match progress {
-                Progress::Done(result) => {
-                    answers.push(Answer { agent, result, stats });
-                    self.recycle(*search);
-                }
-                Progress::Running if search.work < LARGEST_SLICE && self.len() > CROWDED => {
-                    self.place(agent, urgency, arrival, Some(search));
-                }
-                Progress::Running if search.work < LARGEST_SLICE || search.is_long => {
-                    self.line_up(agent, urgency, Some(search));
-                }
-                Progress::Running if self.long < MAX_LONG => {
-                    (search.is_long, self.long) = (true, self.long + 1);
-                    self.line_up(agent, urgency, Some(search));
-                }
-                Progress::Running => {
-                    self.recycle(*search);
-                    self.defer(agent, urgency);
-                }
+    /// Gives the work that the turn did.
+    fn end_turn(&mut self, state: TurnState, answers: &mut Vec<Answer>) -> u64 {
+        let TurnState { agent, urgency, arrival, stage } = state;
+        let (mut search, spent) = match stage {
+            Stage::Unasked => return 0,
+            Stage::Running(search, spent) => (search, spent.unwrap_or(0)),
+            Stage::Done { result, stats, spent, was_long } => {
+                self.long -= usize::from(was_long);
+                answers.push(Answer { agent, result, stats });
+                return spent;
             }
+        };
+        let head_start = self.len().saturating_sub(ROUND) as u64 * HEAD_START;
+        if search.work < head_start.min(LARGEST_SLICE) {
+            self.place(agent, urgency, arrival, Some(search));
+        } else if search.work < LARGEST_SLICE || search.is_long {
+            self.line_up(agent, urgency, Some(search));
+        } else if self.long < MAX_LONG {
+            (search.is_long, self.long) = (true, self.long + 1);
+            self.line_up(agent, urgency, Some(search));
+        } else {
+            self.recycle(*search);
+            self.defer(agent, urgency);
         }
-        self.round = round;
         spent
     }
 
@@ -302,18 +319,7 @@ impl SearchQueue {
 
     fn recycle(&mut self, search: Search) {
         self.long -= usize::from(search.is_long);
-        if let Some(planner) = search.planner {
-            if self.idle.len() == 2 * ROUND {
-                self.idle.remove(0);
-            }
-            self.idle.push((search.question.strategy, planner));
-        }
-    }
-}
-
-impl Turn {
-    fn take(&mut self, context: &dyn Any, now: f64) {
-        self.result = self.search.advance(context, self.slice, now);
+        self.planners.give_back(&search.question.strategy, search.planner);
     }
 }
 

@@ -50,18 +50,22 @@ impl Threads {
         self.count
     }
 
-    pub(super) fn for_each<T: Send>(&self, items: &mut [T], work: &(impl Fn(&mut T) + Sync)) {
+    /// Calls `work` on each item, on whichever thread is free, and returns when all are done.
+    pub fn for_each<I>(&self, items: I, work: impl Fn(I::Item) + Sync)
+    where
+        I: ExactSizeIterator + Send,
+    {
         #[cfg(feature = "threads")]
         if let Some(pool) = self.pool.as_ref().filter(|_| items.len() > 1) {
             // The caller's thread works too, since a short round is over before a worker has woken.
-            let (helpers, items) = (self.count.min(items.len()) - 1, Mutex::new(items.iter_mut()));
+            let (workers, items) = (self.count.min(items.len()) - 1, Mutex::new(items));
             let next = || items.lock().ok()?.next();
-            let work_through = || std::iter::from_fn(next).for_each(work);
+            let work_through = || std::iter::from_fn(next).for_each(&work);
             return pool.in_place_scope(|scope| {
-                (0..helpers).for_each(|_| scope.spawn(|_| work_through()));
+                (0..workers).for_each(|_| scope.spawn(|_| work_through()));
                 work_through();
             });
         }
-        items.iter_mut().for_each(work);
+        items.for_each(work);
     }
 }

@@ -14,7 +14,7 @@ use std::any::Any;
 use goap_core::{AgentId, Teamwork};
 use goap_exec::{Outcome, StepEnd};
 
-pub(super) use quotes::question;
+pub(super) use quotes::question_for_quote;
 
 use super::Crowd;
 use crate::event::{EventKind, GoalEnd};

@@ -9,37 +9,40 @@ use goap_search::Question;
 
 use super::bids::{Asking, best_bid};
 use crate::crowd::{Crowd, Slot};
-use crate::mind::{Mind, Quoting, WORK_TO_ASK};
+use crate::mind::{Mind, Quoting};
 use crate::shared::Shared;
 
-/// The question of an agent whose turn to search has come. It is not ready while the agent is looking for
-/// someone to give a quote, which goes on only until this much `thinking` has been done in the tick.
-pub(in crate::crowd) fn question(
+/// What it takes to foresee the state in which the agent would ask, beside the steps that lead there.
+const WORK_TO_FORESEE: u64 = 40;
+
+/// The question for the quote that an agent awaits, if it awaits one that somebody can give. It is not
+/// ready while the agent is looking for that somebody, which goes on only until this much `thinking`
+/// has been done in the tick.
+pub(in crate::crowd) fn question_for_quote(
     slots: &mut [Slot],
     shared: &mut Shared,
-    (asker, thinking): (AgentId, u64),
+    asker: AgentId,
+    thinking: u64,
     game: &dyn Any,
 ) -> Poll<Option<Question>> {
-    let Some(mind) = slots[asker.index()].mind.as_deref_mut() else { return Poll::Ready(None) };
-    if let Some(mut quoting) = mind.quoting_mut().cloned() {
-        let quote = match shared.stats.thinking < thinking {
-            true => start_of_quote(slots, shared, asker, &mut quoting, game),
-            false => Some(Poll::Pending),
-        };
-        let Some(mind) = slots[asker.index()].mind.as_deref_mut() else { return Poll::Ready(None) };
-        mind.quoting_mut().into_iter().for_each(|stored| *stored = quoting.clone());
-        match quote {
-            Some(Poll::Pending) => return Poll::Pending,
-            Some(Poll::Ready((helper, start, modifiers))) => {
-                let [mind, helper] = [asker, helper].map(|it| slots[it.index()].mind.as_deref());
-                let ask =
-                    |(mind, helper): (&Mind, &Mind)| mind.ask(helper, start, modifiers, shared);
-                return Poll::Ready(mind.zip(helper).and_then(ask));
-            }
-            None => mind.note_quote(None, shared),
-        }
+    let mind = slots[asker.index()].mind.as_deref_mut();
+    let Some(mut quoting) = mind.and_then(Mind::quoting_mut).cloned() else {
+        return Poll::Ready(None);
+    };
+    if shared.stats.thinking >= thinking {
+        return Poll::Pending;
     }
-    Poll::Ready(slots[asker.index()].mind.as_mut().and_then(|mind| mind.question(shared, game)))
+    let quote = start_of_quote(slots, shared, asker, &mut quoting, game);
+    let Some(mind) = slots[asker.index()].mind.as_deref_mut() else { return Poll::Ready(None) };
+    mind.quoting_mut().into_iter().for_each(|stored| *stored = quoting.clone());
+    let Some(quote) = quote else {
+        mind.note_quote(None, shared);
+        return Poll::Ready(None);
+    };
+    quote.map(|(helper, start, modifiers)| {
+        let [mind, helper] = [asker, helper].map(|it| slots[it.index()].mind.as_deref());
+        mind?.ask(helper?, start, modifiers, shared)
+    })
 }
 
 /// The agent who would be asked, with the state and the modifiers of its search. `None` if there is nobody.
@@ -55,7 +58,7 @@ fn start_of_quote(
     let mut forecast = shared.timeline.snapshot(mind.view(&shared.world));
     // If the world has moved on, the steps that still work are the best guess.
     let done = earlier.iter().take_while(|step| forecast.view_mut().apply(step, game).is_ok());
-    shared.stats.thinking += WORK_TO_ASK + done.count() as u64;
+    shared.stats.thinking += WORK_TO_FORESEE + done.count() as u64;
 
     *asked = None;
     let asking = Asking { asker, step, goal: &goal, seniority: None, forecast: Some(&forecast) };
@@ -70,8 +73,8 @@ fn start_of_quote(
     state.advance_to(then, game).ok()?;
     let mut start =
         Detours::new().prepare(&goal, &helper.executor, claims, state.view(), &mut modifiers);
-    // Without candidates it looks at everything, and the helper's own search reports the error.
-    let _ = start.narrow_for(&goal, 0, game, &|object| !helper.is_taken(object, shared));
+    // If the candidates fail, it is the helper's own search that reports the error.
+    shared.stats.thinking += helper.narrow(&mut start, &goal, 0, shared, game).work;
     Some(Poll::Ready((helper.id, start, modifiers)))
 }
 
