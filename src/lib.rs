@@ -47,9 +47,9 @@ pub use goap_core::{AgentStateSave, WorldSave};
 #[cfg(feature = "serde")]
 pub use goap_exec::StageSave;
 pub use goap_exec::{
-    Acting, Behavior, Behaviors, Claims, Detours, ExecEvent, ExecEventKind, Executor, Interrupt,
+    Acting, Behavior, Behaviors, Claims, ExecEvent, ExecEventKind, Executor, Interrupt,
     InterruptCause, Offer, Outcome, Penalties, PlanEnd, PlanMonitor, Precheck, Refusal, Running,
-    Scene, Sensing, Sensor, SensorClock, Stage, Status, StepEnd, Ticket, Timeline,
+    Scene, SearchSetup, Sensing, Sensor, SensorClock, Stage, Status, StepEnd, Ticket, Timeline,
 };
 #[cfg(feature = "serde")]
 pub use goap_goals::ChooserSave;

@@ -270,7 +270,7 @@ impl<C: BorrowMut<Crowd>> Agent<C> {
     pub fn state_mut(&mut self) -> Result<ViewMut<'_>> {
         let (mind, shared) = self.crowd.borrow_mut().rouse(self.id);
         let mut state = shared.world.view_mut_as(&mut mind.state)?;
-        shared.timeline.catch_up(&mut state);
+        shared.timeline.advance_sleeper(&mut state);
         Ok(state)
     }
 
@@ -378,7 +378,7 @@ impl<C: BorrowMut<Crowd>> Agent<C> {
     pub fn end_rivals_turn(&mut self) {
         let mind = self.edit();
         mind.executor.end_rivals_turn();
-        mind.monitor.doubt();
+        mind.monitor.invalidate();
     }
 
     /// Ends its plan, its goal and any order. It then chooses afresh, unless it is paused.

@@ -42,7 +42,7 @@ impl Seekers {
             rest => self.0.insert(old, rest),
         };
         if claims.room(world, old) > self.count(old) {
-            world.note_room(old);
+            world.mark_available(old);
         }
     }
 

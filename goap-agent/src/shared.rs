@@ -62,7 +62,7 @@ pub struct TickStats {
 
 impl Shared {
     pub fn new(mut world: World) -> Self {
-        world.take_changes(&mut Changes::default());
+        world.take_changes_into(&mut Changes::default());
         let has_teamwork = ActionInfo::all(world.domain()).any(|it| it.teamwork().is_some());
         Self {
             domain: world.domain().clone(),

@@ -49,12 +49,12 @@ impl DomainBuilder {
     /// let mut d = Domain::builder();
     /// let log = d.object_type("log", []);
     /// let length = d.field(log, "length", 1);
-    /// let felled = d.new_param("felled", log);
+    /// let felled = d.new_object_param("felled", log);
     /// d.action("chop").param(felled).effect(felled.field(length).set(4));
     /// # d.build()?;
     /// # Ok::<(), Error>(())
     /// ```
-    pub fn new_param(&mut self, name: &str, object_type: ObjectType) -> Param<ObjectId> {
+    pub fn new_object_param(&mut self, name: &str, object_type: ObjectType) -> Param<ObjectId> {
         let param = self.absent_param(name, object_type);
         self.schema.params[param.id().index()].creates = Some(object_type);
         param

@@ -43,22 +43,22 @@ pub fn tell(out: &mut dyn Write) -> Result<(), Box<dyn Error>> {
         commitment.notice(&changes, &domain, 0.0);
         commitment.expire(state.now());
         monitor.notice(&changes);
-        if monitor.is_in_doubt() {
+        if monitor.needs_check() {
             let scene = &mut stage.scene(world.view_mut_as(&mut state)?, game);
             monitor.check(&executor, &modifiers, scene);
         }
 
         // Plan for the best goal, unless it has a plan that works.
-        if commitment.is_in_doubt() || monitor.is_broken() {
+        if commitment.needs_ranking() || monitor.is_broken() {
             let view = world.view_as(&state)?;
             commitment.rank(Scoring::new(&policy, domain.goals()), view, game, &mut ranking);
-            commitment.settle();
+            commitment.mark_decided();
             if let Some(goal) = ranking.best().map(|best| best.goal())
                 && (commitment.current() != Some(goal) || monitor.is_broken())
             {
                 let found = goap_search::plan(view, goal).ok().map(Offer::new);
                 let is_current = commitment.current() == Some(goal);
-                let offer = found.map(|new| if is_current { new.for_same_goal(None) } else { new });
+                let offer = found.map(|new| if is_current { new.for_same_goal() } else { new });
                 let scene = &mut stage.scene(world.view_mut_as(&mut state)?, game);
                 match offer.map(|offer| monitor.offer(offer, &mut executor, scene)) {
                     Some(Ok(_)) => commitment.pursue(goal),

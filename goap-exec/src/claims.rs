@@ -70,8 +70,8 @@ impl Claims {
         capacity(world, resource).saturating_sub(self.line(resource).map_or(0, Line::demand))
     }
 
-    /// How many resources have been filled. The work of [`Detours`](crate::Detours) grows with it.
-    pub fn full_count(&self) -> usize {
+    /// How many resources have been filled. The work of [`SearchSetup`](crate::SearchSetup) grows with it.
+    pub fn full_resource_count(&self) -> usize {
         self.full.len()
     }
 

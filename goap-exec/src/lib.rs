@@ -4,7 +4,7 @@
 //! holds their [`Claims`] and collects their events. A plain timed action needs no code; for the
 //! others, poll [`Executor::running`] and [report](Executor::report), or attach a [`Behavior`].
 //!
-//! A [`PlanMonitor`] notices when the rest of a plan has stopped working, [`Detours`] keeps the search
+//! A [`PlanMonitor`] notices when the rest of a plan has stopped working, [`SearchSetup`] keeps the search
 //! for the next one clear of full resources, and a [`Timeline`] runs many executors in order of time.
 //!
 //! ```
@@ -28,7 +28,6 @@
 mod behavior;
 mod claims;
 mod counts;
-mod detours;
 mod event;
 mod executor;
 mod monitor;
@@ -37,6 +36,7 @@ mod piles;
 mod quotes;
 #[allow(missing_docs)]
 mod save;
+mod search_setup;
 mod sensor;
 mod shortages;
 mod stage;
@@ -45,13 +45,13 @@ mod timeline;
 
 pub use behavior::{Acting, Behavior, Behaviors, Status};
 pub use claims::Claims;
-pub use detours::Detours;
 pub use event::{ExecEvent, ExecEventKind, InterruptCause, PlanEnd, StepEnd};
 pub use executor::{Executor, Interrupt, Offer, Outcome, Precheck, Refusal, Running, Ticket};
 pub use monitor::PlanMonitor;
 pub use penalties::Penalties;
 #[cfg(feature = "serde")]
 pub use save::StageSave;
+pub use search_setup::SearchSetup;
 pub use sensor::{Sensing, Sensor, SensorClock};
 pub use stage::{Scene, Stage};
 pub use timeline::Timeline;
@@ -66,5 +66,5 @@ pub mod internal {
 const _: fn() = || {
     fn shareable<T: Send + Sync>() {}
     shareable::<(Executor, Stage, Behaviors, Sensor, SensorClock, ExecEvent, Refusal, Running)>();
-    shareable::<(Detours, PlanMonitor, Precheck, Timeline)>();
+    shareable::<(SearchSetup, PlanMonitor, Precheck, Timeline)>();
 };

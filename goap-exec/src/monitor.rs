@@ -8,7 +8,7 @@ use crate::{ExecEventKind, Executor, InterruptCause, Offer, PlanEnd, Refusal, Sc
 /// Watches one executor's plan, so that a step that will fail is known before it is reached.
 ///
 /// It remembers which facts its latest check read. Tell it what has changed, and check only while it
-/// [is in doubt](Self::is_in_doubt).
+/// [is in doubt](Self::needs_check).
 ///
 /// ```
 /// use goap_core::*;
@@ -25,7 +25,7 @@ use crate::{ExecEventKind, Executor, InterruptCause, Offer, PlanEnd, Refusal, Sc
 ///
 /// world.view_mut_as(&mut agent)?.set(has_key, false)?;
 /// monitor.notice(&agent.take_changes());
-/// assert!(monitor.is_in_doubt());
+/// assert!(monitor.needs_check());
 /// let scene = &mut stage.scene(world.view_mut_as(&mut agent)?, game);
 /// monitor.check(&executor, &Modifiers::new(), scene);
 /// assert!(monitor.is_broken());
@@ -114,12 +114,12 @@ impl PlanMonitor {
 
     /// Whether the plan has to be checked again.
     #[inline]
-    pub fn is_in_doubt(&self) -> bool {
+    pub fn needs_check(&self) -> bool {
         self.is_in_doubt
     }
 
     /// Puts it in doubt, for a reason that it cannot see.
-    pub fn doubt(&mut self) {
+    pub fn invalidate(&mut self) {
         self.is_in_doubt = true;
     }
 
@@ -147,7 +147,7 @@ impl PlanMonitor {
         for event in scene.stage.events.iter().filter(|event| event.agent == executor.agent) {
             match event.kind {
                 // The rest of the plan now rests on the real objects.
-                ExecEventKind::StepEnded { ref step, .. } if creates(step) => self.doubt(),
+                ExecEventKind::StepEnded { ref step, .. } if creates(step) => self.invalidate(),
                 ExecEventKind::StepEnded { .. }
                 | ExecEventKind::Queued { .. }
                 | ExecEventKind::Gathering { .. } => {

@@ -7,9 +7,9 @@
 use goap_core::internal::{Inner, MAX_AMOUNT, add_surcharge, relevance};
 use goap_core::{Domain, Goal, Modifiers, Plan, Step, Teamwork, World};
 
-use crate::{Detours, Executor};
+use crate::{Executor, SearchSetup};
 
-impl Detours {
+impl SearchSetup {
     /// A step of this plan that [delegates](goap_core::ActionBuilder::delegates) and has no
     /// [quote](Self::quote) yet, after the steps that lead up to it. A step that only the plan's policy
     /// has comes with none.
@@ -52,7 +52,7 @@ impl Detours {
         for &action in &relevance(goal, world.domain()).actions {
             let is_barred = match domain.actions[action.index()].execution.teamwork() {
                 Some(Teamwork::Part) => request.is_none_or(|source| source.id != action),
-                Some(Teamwork::Lead) => {
+                Some(Teamwork::Joint) => {
                     request.is_some_and(|it| it.execution.teamwork() == Some(Teamwork::Part))
                 }
                 other => other.is_some() && request.is_some(),

@@ -188,7 +188,7 @@ impl Timeline {
     }
 
     /// Brings a sleeping agent up to the world's time, before its variables are set.
-    pub fn catch_up(&self, state: &mut ViewMut<'_>) {
+    pub fn advance_sleeper(&self, state: &mut ViewMut<'_>) {
         let (view, now) = (state.view(), state.view().world().now());
         // Only a paused agent falls behind an event or a varying rate, and resuming catches it up.
         if view.now() < now
@@ -206,7 +206,7 @@ impl Timeline {
     pub fn snapshot(&self, state: View<'_>) -> World {
         let (mut world, mut agent) = (state.world().clone(), state.agent_state().clone());
         if let Ok(mut copy) = world.view_mut_as(&mut agent) {
-            self.catch_up(&mut copy);
+            self.advance_sleeper(&mut copy);
         }
         state.world().view_as(&agent).unwrap_or(state).snapshot()
     }

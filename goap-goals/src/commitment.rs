@@ -10,7 +10,7 @@ use crate::{Chooser, Policy, Ranking, Standing};
 /// What one agent is set on, and whether it has reason to think again.
 ///
 /// It remembers which facts its latest ranking read. Tell it what has changed, and rank only while
-/// it [is in doubt](Self::is_in_doubt).
+/// it [is in doubt](Self::needs_ranking).
 ///
 /// ```
 /// use goap_core::*;
@@ -24,11 +24,11 @@ use crate::{Chooser, Policy, Ranking, Standing};
 /// let (mut agent, mut commitment) = (world.new_agent_state(), Commitment::new(0));
 ///
 /// commitment.rank(Scoring::new(&Policy::new(), domain.goals()), world.view_as(&agent)?, &(), &mut ranking);
-/// commitment.settle();
+/// commitment.mark_decided();
 /// for (fact, matters) in [(dusty, false), (alarm, true)] {
 ///     world.view_mut_as(&mut agent)?.set(fact, true)?;
 ///     commitment.notice(&agent.take_changes(), &domain, 0.0);
-///     assert_eq!(commitment.is_in_doubt(), matters);
+///     assert_eq!(commitment.needs_ranking(), matters);
 /// }
 /// # Ok::<(), Error>(())
 /// ```
@@ -108,7 +108,7 @@ impl Commitment {
     /// # Errors
     ///
     /// If the cost is negative or not finite.
-    pub fn weigh_cost(&mut self, policy: &Policy, goal: &Goal, cost: f64) -> Result<bool> {
+    pub fn note_cost(&mut self, policy: &Policy, goal: &Goal, cost: f64) -> Result<bool> {
         if policy.costs_compared == 0 || self.order.is_some() || self.current() == Some(goal) {
             return Ok(false);
         }
@@ -123,25 +123,25 @@ impl Commitment {
 
     /// Ends the current goal and starts its cooldown. It fails as [`Chooser::achieved`] does.
     pub fn achieved(&mut self, now: f64) -> Result<()> {
-        self.chooser.achieved(now).map(|()| self.doubt())
+        self.chooser.achieved(now).map(|()| self.invalidate())
     }
 
     /// Ends the current goal, with no cooldown.
     pub fn abandon(&mut self) {
         self.chooser.abandon();
-        self.doubt();
+        self.invalidate();
     }
 
     /// Lets a finished goal be chosen again, as [`Chooser::reopen`] does.
     pub fn reopen(&mut self, goal: &Goal) {
         self.chooser.reopen(goal);
-        self.doubt();
+        self.invalidate();
     }
 
     /// Notes that a plan for the current goal has failed.
     pub fn plan_failed(&mut self) {
         self.failures = self.failures.saturating_add(1);
-        self.doubt();
+        self.invalidate();
     }
 
     /// How many have failed since the goal was taken up.
@@ -154,11 +154,11 @@ impl Commitment {
     pub fn postpone(&mut self, policy: &Policy, goal: &Goal, now: f64) -> Result<()> {
         let has_others = self.chooser.postponed().any(|other| other != goal);
         self.watches_prices &= has_others;
-        self.chooser.postpone(policy, goal, now).map(|()| self.doubt())
+        self.chooser.postpone(policy, goal, now).map(|()| self.invalidate())
     }
 
     /// Says that a cost was in the way of the goal that has just been postponed. While it waits,
-    /// changes that [bear on prices](Changes::bear_on_price) count too.
+    /// changes that [bear on prices](Changes::affect_price) count too.
     pub fn watch_prices(&mut self) {
         self.watches_prices = true;
     }
@@ -172,34 +172,34 @@ impl Commitment {
     pub fn retry_all(&mut self) {
         self.surveys.iter_mut().for_each(|survey| survey.is_stale = true);
         self.chooser.retry_all();
-        self.doubt();
+        self.invalidate();
     }
 
     /// Whether the choice of goal has to be made again.
     #[inline]
-    pub fn is_in_doubt(&self) -> bool {
+    pub fn needs_ranking(&self) -> bool {
         self.is_in_doubt
     }
 
     /// Whether the latest ranking ran out of work, so that its best may not be the best there is.
-    pub fn is_undecided(&self) -> bool {
+    pub fn is_ranking_incomplete(&self) -> bool {
         self.is_undecided
     }
 
     /// Whether it has targets to score. That calls for a ranking too, but a less pressing one.
     #[inline]
-    pub fn has_news(&self) -> bool {
+    pub fn has_targets_to_score(&self) -> bool {
         self.has_news
     }
 
     /// Puts it in doubt, for a reason that it cannot see.
     #[inline]
-    pub fn doubt(&mut self) {
+    pub fn invalidate(&mut self) {
         self.is_in_doubt = true;
     }
 
     /// Ends the doubt, once the agent has acted on the latest ranking or on its order.
-    pub fn settle(&mut self) {
+    pub fn mark_decided(&mut self) {
         self.is_in_doubt = false;
         if self.order.is_some() {
             self.facts.clear();
@@ -213,12 +213,12 @@ impl Commitment {
     pub fn notice(&mut self, changes: &Changes, domain: &Domain, wait: f64) -> bool {
         self.is_in_doubt |= self.facts.meet(changes);
         self.surveys.iter_mut().for_each(|survey| self.is_in_doubt |= survey.notice(changes));
-        let bear_on = if self.watches_prices { Changes::bear_on_price } else { Changes::bear_on };
-        self.shorten_waits(wait, |goal| bear_on(changes, goal, domain)) || self.is_in_doubt
+        let affect = if self.watches_prices { Changes::affect_price } else { Changes::affect };
+        self.shorten_waits(wait, |goal| affect(changes, goal, domain)) || self.is_in_doubt
     }
 
     /// Takes note of the targets that have come, changed or been freed, and says whether it now
-    /// [has news](Self::has_news). It needs each of the world's [changes](goap_core::World::take_changes) once.
+    /// [has news](Self::has_targets_to_score). It needs each of the world's [changes](goap_core::World::take_changes_into) once.
     pub fn notice_targets<'a>(&mut self, changes: &Changes, state: impl Into<View<'a>>) -> bool {
         let view = state.into();
         self.surveys
@@ -229,7 +229,7 @@ impl Commitment {
 
     /// The shared facts whose changes it needs to [notice](Self::notice).
     pub fn interest(&self, domain: &Domain) -> Interest {
-        let interests = self.chooser.postponed().map(|goal| Interest::in_goal(goal, domain));
+        let interests = self.chooser.postponed().map(|goal| Interest::for_goal(goal, domain));
         let interests = interests.chain(self.surveys.iter().map(Survey::interest));
         interests.fold(self.facts.interest(), |all, interest| all | interest)
     }

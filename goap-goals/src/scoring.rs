@@ -35,7 +35,7 @@ impl<'a> Scoring<'a> {
     }
 
     /// Says which objects this agent could not reserve. A goal with many targets passes over those that
-    /// no plan could do without. Call [`World::note_room`](goap_core::World::note_room) when one is
+    /// no plan could do without. Call [`World::mark_available`](goap_core::World::mark_available) when one is
     /// free again, unless a released claim has made it so.
     pub fn taken(self, is_taken: &'a dyn Fn(ObjectId) -> bool) -> Self {
         Self { is_taken, ..self }
@@ -58,7 +58,7 @@ impl Commitment {
     ///
     /// Of a goal with over 32 targets, or with [candidates](goap_core::Candidates), it scores only the
     /// targets that could come first and have not been scored as they are. If the work runs out before
-    /// the best is known, it is left [undecided](Self::is_undecided), and the next call goes on.
+    /// the best is known, it is left [undecided](Self::is_ranking_incomplete), and the next call goes on.
     ///
     /// It checks neither the policy nor the goals beforehand: a candidate that an unsound one keeps
     /// from being scored has a [`Standing::Error`].
@@ -149,14 +149,14 @@ impl Commitment {
     }
 
     /// How many objects there are for its goals that [`rank`](Self::rank) does not score in full.
-    pub fn surveyed_objects<'a>(&self, state: impl Into<View<'a>>) -> usize {
+    pub fn surveyed_target_count<'a>(&self, state: impl Into<View<'a>>) -> usize {
         let world = state.into().world();
         self.surveys.iter().map(|it| world.objects_of(it.target.of).map_or(0, <[_]>::len)).sum()
     }
 
     /// The object that every plan for this goal reserves, if it is one of many targets. Other agents
     /// do well to count it as [taken](Scoring::taken) while this one plans for it.
-    pub fn sought(&self, goal: &Goal) -> Option<ObjectId> {
+    pub fn reserved_target(&self, goal: &Goal) -> Option<ObjectId> {
         let survey = self.surveys.iter().find(|it| crate::chooser::covers(&it.goal, goal))?;
         survey.target.gates.as_ref().and(argument(goal, survey.target.param))
     }

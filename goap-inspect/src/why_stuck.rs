@@ -5,7 +5,7 @@ use std::borrow::Borrow;
 use std::fmt;
 
 use goap_kit::explain::{Explainer, WhyNoPlan};
-use goap_kit::{Agent, Crowd, Detours, Error, ErrorKind, Goal, Plan, Refusal, Request, Result};
+use goap_kit::{Agent, Crowd, Error, ErrorKind, Goal, Plan, Refusal, Request, Result, SearchSetup};
 
 /// What keeps an agent from a goal, with its own actions and beliefs and others' reservations taken
 /// into account. It prints as sentences.
@@ -76,12 +76,12 @@ impl WhyStuck {
                 return Ok(Self::NoPlan(Box::new(why?)));
             }
         };
-        let (mut detours, mut first_refusal) = (Detours::new(), None);
+        let (mut setup, mut first_refusal) = (SearchSetup::new(), None);
         while let Err(refusal) = executor.check_new_plan(&plan, claims, state, context) {
             let first = first_refusal.get_or_insert(refusal.clone());
-            let detour = detours.retry(&refusal).then(|| {
+            let detour = setup.retry(&refusal).then(|| {
                 let mut modifiers = agent.modifiers().clone();
-                let start = detours.prepare(goal, executor, claims, state, &mut modifiers);
+                let start = setup.prepare(goal, executor, claims, state, &mut modifiers);
                 let request = Request::new(&start, goal).with_modifiers(&modifiers);
                 planner.plan(request.with_budget(budget), context).ok()
             });

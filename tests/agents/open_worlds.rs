@@ -179,8 +179,9 @@ fn a_dear_path_cost_is_asked_only_about_targets_that_its_bound_cannot_rule_out()
         });
         (straight + detour.reads(h.pos).expr()).max_with(h.distance())
     };
-    let mut yard =
-        Yard::with_path(|_, h| h.counted_distance(&calls).shortest_path(h.at, h.s.field(h.pos)));
+    let mut yard = Yard::with_path(|_, h| {
+        h.counted_distance(&calls).into_shortest_path(h.at, h.s.field(h.pos))
+    });
     let h = yard.handles;
     yard.d.goal("haul", h.haul().utility(1.0 / (path(h) + 1.0)));
     let (mut crowd, _) = crowd_in(yard.world(1_000), 1, 100_000);

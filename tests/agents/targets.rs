@@ -119,7 +119,7 @@ fn the_best_target_is_the_one_that_scoring_them_all_gives() -> Result<()> {
             let before = agent.now();
             (0..dice.below(3))
                 .try_for_each(|_| change_something(&mut world, &mut agent, &mut dice))?;
-            world.take_changes(&mut changes);
+            world.take_changes_into(&mut changes);
             commitment.notice(&changes, &domain, 0.0);
             commitment.notice(&agent.take_changes(), &domain, 0.0);
             commitment.notice_targets(&changes, world.view_as(&agent)?);
@@ -130,18 +130,22 @@ fn the_best_target_is_the_one_that_scoring_them_all_gives() -> Result<()> {
                 .taken(&is_taken)
                 .work(1 + dice.below(200) as u64);
             let has_drifted = commitment.depends_on_time() && agent.now() > before;
-            skipped +=
-                u32::from(!(commitment.is_in_doubt() || commitment.has_news() || has_drifted));
-            let mut is_due = commitment.is_in_doubt() || commitment.has_news() || has_drifted;
+            skipped += u32::from(
+                !(commitment.needs_ranking() || commitment.has_targets_to_score() || has_drifted),
+            );
+            let mut is_due =
+                commitment.needs_ranking() || commitment.has_targets_to_score() || has_drifted;
             for turn in 0.. {
                 assert!(turn < 2000, "seed {seed}, step {step}");
                 if !is_due {
                     break;
                 }
                 commitment.rank(scoring, view, &(), &mut ranking);
-                commitment.settle();
-                (is_due, slices) =
-                    (commitment.has_news(), slices + u32::from(commitment.is_undecided()));
+                commitment.mark_decided();
+                (is_due, slices) = (
+                    commitment.has_targets_to_score(),
+                    slices + u32::from(commitment.is_ranking_incomplete()),
+                );
             }
             commitment.rank_in_full(scoring, view, &(), &mut full);
             let summary =
@@ -160,12 +164,12 @@ fn the_best_target_is_the_one_that_scoring_them_all_gives() -> Result<()> {
                 2 | 3 if commitment.current() != Some(&goal) => {
                     commitment.postpone(&policy, &goal, agent.now())?
                 }
-                4 => _ = commitment.weigh_cost(&policy, &goal, dice.below(5) as f64)?,
+                4 => _ = commitment.note_cost(&policy, &goal, dice.below(5) as f64)?,
                 5 | 6 => taken.extend(target),
-                7 => taken.drain(..).for_each(|object| world.note_room(object)),
+                7 => taken.drain(..).for_each(|object| world.mark_available(object)),
                 _ => continue,
             }
-            commitment.doubt();
+            commitment.invalidate();
         }
     }
     assert!(

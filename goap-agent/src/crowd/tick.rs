@@ -73,7 +73,7 @@ impl Crowd {
 
     fn wake(&mut self, now: f64, purse: &Purse, game: &mut dyn Any) {
         let _span = tracing::debug_span!("think").entered();
-        self.shared.world.take_changes(&mut self.changes);
+        self.shared.world.take_changes_into(&mut self.changes);
         self.shared.timeline.notice(&self.changes, &mut self.shared.world);
         let mut next = 0;
         while let Some(index) = self.next_to_wake(next, now) {
@@ -217,7 +217,8 @@ impl Crowd {
         let Some(mind) = &mut self.slots[index].mind else { return };
         visit(mind, &mut Turn { shared: &mut self.shared, queue: &mut self.queue, game, now });
         let Shared { seekers, timeline, world, .. } = &mut self.shared;
-        let sought = mind.thinking.search().and_then(|search| mind.commitment.sought(&search.goal));
+        let sought =
+            mind.thinking.search().and_then(|search| mind.commitment.reserved_target(&search.goal));
         seekers.replace(&mut mind.sought, sought, timeline.stage().claims(), world);
         if mind.has_to_score() && !std::mem::replace(&mut mind.is_scorer, true) {
             self.backlog.scorers.push_back(mind.id);

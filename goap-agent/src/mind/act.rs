@@ -85,7 +85,7 @@ impl Mind {
     fn after_step(&mut self) {
         self.wants_cheaper_plan |= self.role.0.replans_each_step;
         if self.thinking.awaits_step() || self.wants_cheaper_plan {
-            self.commitment.doubt();
+            self.commitment.invalidate();
         }
         if self.executor.awaits_sensors() {
             self.sensors.reset();
@@ -93,7 +93,7 @@ impl Mind {
     }
 
     fn after_plan(&mut self, reason: PlanEnd, turn: &mut Turn<'_>) {
-        self.commitment.doubt();
+        self.commitment.invalidate();
         match reason {
             PlanEnd::Completed => self.end_goal(GoalEnd::Achieved, turn),
             PlanEnd::Interrupted(InterruptCause::GoalDropped) => {

@@ -67,7 +67,7 @@ impl Call {
     }
 
     pub fn is_joint(&self, domain: &Domain) -> bool {
-        self.step.teamwork(domain) == Some(Teamwork::Lead)
+        self.step.teamwork(domain) == Some(Teamwork::Joint)
     }
 }
 
@@ -85,7 +85,7 @@ impl Mind {
     pub fn new_call(&self, domain: &Domain, now: f64) -> Option<Box<Call>> {
         let step = self.executor.remaining_steps().first().filter(|_| self.may_call())?;
         let (ticket, since) = match step.teamwork(domain)? {
-            Teamwork::Lead => (None, self.executor.gathering()?.start),
+            Teamwork::Joint => (None, self.executor.gathering()?.start),
             Teamwork::Delegation => (Some(self.running_ticket()?.number()), now),
             _ => return None,
         };

@@ -18,7 +18,7 @@ impl Mind {
     /// better one has been found.
     pub(super) fn choose(&mut self, turn: &mut Turn<'_>) {
         let is_ending = self.commitment.ordered().is_none() && self.review_goal(turn);
-        self.commitment.settle();
+        self.commitment.mark_decided();
         let is_served =
             self.executor.plan().is_some() && !self.monitor.is_broken() && !self.wants_cheaper_plan;
         let (order, best) = (self.commitment.ordered(), turn.shared.ranking.best());
@@ -28,7 +28,7 @@ impl Mind {
         let wanted = wanted.filter(|goal| !(is_served && self.pursues(goal)));
         match wanted {
             _ if is_ending => self.stop_searching(Thinking::AwaitingStep, turn),
-            _ if self.commitment.is_undecided() => {}
+            _ if self.commitment.is_ranking_incomplete() => {}
             None => self.stop_searching(Thinking::Content, turn),
             // Scores may change before the step ends, but an order stands and is worth preparing for.
             Some(goal) if !self.can_interrupt(turn) => match order {
@@ -60,7 +60,7 @@ impl Mind {
 
     /// Keeps the next step from starting when it would only have to be undone.
     pub(super) fn hold_back(&mut self) {
-        let has_clashed = self.thinking.search().is_some_and(|search| search.detours.retries() > 0);
+        let has_clashed = self.thinking.search().is_some_and(|search| search.setup.retries() > 0);
         let is_changing = self.thinking.awaits_step() || self.monitor.is_broken() || has_clashed;
         self.executor.set_held_back(is_changing);
     }
@@ -118,9 +118,10 @@ impl Mind {
         stats.thinking += self.commitment.rank(scoring, state, &*turn.game, ranking);
 
         let event = |kind| Event::new(turn.now, self.id, kind);
-        if (self.records_rankings || *records_rankings) && !self.commitment.is_undecided() {
+        if (self.records_rankings || *records_rankings) && !self.commitment.is_ranking_incomplete()
+        {
             let mut recorded = Ranking::new();
-            match self.commitment.surveyed_objects(state) {
+            match self.commitment.surveyed_target_count(state) {
                 1..=MAX_RECORDED_TARGETS => {
                     self.commitment.rank_in_full(scoring, state, &*turn.game, &mut recorded)
                 }

@@ -85,7 +85,7 @@ impl Mind {
         if self.thinking.searches_for(&goal) {
             self.cancel_search(turn);
         }
-        self.commitment.doubt();
+        self.commitment.invalidate();
         self.emit(turn, EventKind::RequestEnded { asker, goal, reason });
     }
 

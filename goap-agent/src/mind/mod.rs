@@ -17,7 +17,7 @@ mod wake;
 use std::any::Any;
 
 use goap_core::{AgentId, AgentState, Goal, Modifiers, ObjectId, Plan, View, World};
-use goap_exec::{Detours, Executor, Interrupt, PlanMonitor, SensorClock};
+use goap_exec::{Executor, Interrupt, PlanMonitor, SearchSetup, SensorClock};
 use goap_goals::Commitment;
 use goap_search::SearchQueue;
 
@@ -100,7 +100,7 @@ pub(crate) struct Search {
     pub is_outdated: bool,
     /// Whether it is for an order, from the end of a step that cannot be interrupted.
     pub is_early: bool,
-    pub detours: Detours,
+    pub setup: SearchSetup,
     /// How often it has asked for more [candidates](goap_core::Candidates).
     pub doublings: u32,
     pub has_more_candidates: bool,
@@ -169,7 +169,7 @@ impl Mind {
 
     pub fn set_goals(&mut self, goals: Vec<Goal>) {
         self.own_goals = Some(goals.into());
-        self.commitment.doubt();
+        self.commitment.invalidate();
     }
 
     /// Its search, which was put in the old role's terms, must be taken out of the queue.
@@ -201,7 +201,7 @@ impl Mind {
 
     pub fn doubt_everything(&mut self) {
         self.commitment.retry_all();
-        self.monitor.doubt();
+        self.monitor.invalidate();
         if let Thinking::Searching(search) = &mut self.thinking {
             search.is_outdated = true;
         }
@@ -212,7 +212,7 @@ impl Mind {
     }
 
     pub fn has_to_score(&self) -> bool {
-        self.commitment.is_undecided() && !self.executor.is_paused()
+        self.commitment.is_ranking_incomplete() && !self.executor.is_paused()
     }
 
     /// Whether it could not reserve this object.

@@ -11,9 +11,9 @@ impl Mind {
     /// When it next has to forget or report something.
     #[inline]
     pub(super) fn next_recollection(&self, shared: &Shared) -> f64 {
-        match self.state.has_news() {
+        match self.state.has_belief_changes() {
             true => f64::NEG_INFINITY,
-            false => self.view(&shared.world).next_forgetting(),
+            false => self.view(&shared.world).next_belief_expiry(),
         }
     }
 
@@ -29,10 +29,10 @@ impl Mind {
 
     #[inline]
     pub(super) fn report_news(&mut self, now: f64, shared: &mut Shared) {
-        if !self.state.has_news() {
+        if !self.state.has_belief_changes() {
             return;
         }
-        for fact in self.state.take_news() {
+        for fact in self.state.take_belief_changes() {
             match self.view(&shared.world).belief(fact) {
                 Ok(Some(belief)) => {
                     shared.emit(now, self.id, EventKind::Learned { belief: belief.into() });
@@ -70,7 +70,7 @@ impl Mind {
             return false;
         }
         // The event below says more than that it has learned something.
-        self.state.take_news().for_each(drop);
+        self.state.take_belief_changes().for_each(drop);
         let (belief, from) = (telling.belief.clone().into(), telling.teller);
         shared.emit(now, self.id, EventKind::Heard { belief, from });
         true

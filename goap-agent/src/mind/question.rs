@@ -26,7 +26,7 @@ impl Mind {
     /// Brings its clock and its drifting numbers up to the world's time, if it has been asleep.
     pub fn catch_up(&mut self, shared: &mut Shared) {
         if let Ok(mut state) = shared.world.view_mut_as(&mut self.state) {
-            shared.timeline.catch_up(&mut state);
+            shared.timeline.advance_sleeper(&mut state);
         }
     }
 
@@ -48,7 +48,7 @@ impl Mind {
         }
         let (view, claims) = (self.view(&shared.world), shared.timeline.stage().claims());
         let mut state =
-            search.detours.prepare(&search.goal, &self.executor, claims, view, &mut modifiers);
+            search.setup.prepare(&search.goal, &self.executor, claims, view, &mut modifiers);
         for running in self.executor.running_steps(state.now()).filter(|_| search.is_early) {
             let (mut after, to_go) = (state.clone(), running.duration() - running.elapsed());
             let to_go = to_go - (state.now() - self.state.now());
@@ -80,12 +80,12 @@ impl Mind {
         game: &dyn Any,
     ) -> Asked {
         let looks = Cell::new(0);
-        let has_more_candidates = state.narrow_for(goal, doublings, game, &|object| {
+        let has_more_candidates = state.narrow_to_candidates(goal, doublings, game, &|object| {
             looks.set(looks.get() + 1);
             !self.is_taken(object, shared)
         });
         let work = WORK_TO_ASK
-            + shared.timeline.stage().claims().full_count() as u64 / 6
+            + shared.timeline.stage().claims().full_resource_count() as u64 / 6
             + u64::from(state.is_narrowed()) * WORK_TO_NARROW
             + looks.get() * WORK_PER_LOOK;
         Asked { work, has_more_candidates }

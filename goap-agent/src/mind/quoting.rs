@@ -23,7 +23,7 @@ pub(crate) struct Quoting {
 impl Search {
     /// Says whether the plan needs a quote, which the search then awaits.
     pub(super) fn awaits_quote_for(&mut self, plan: &Plan, domain: &Domain) -> bool {
-        self.quoting = self.detours.unquoted(plan, domain).map(|(earlier, step)| Quoting {
+        self.quoting = self.setup.unquoted(plan, domain).map(|(earlier, step)| Quoting {
             earlier: earlier.into(),
             step: step.clone(),
             helper: None,
@@ -67,7 +67,7 @@ impl Mind {
     pub fn note_quote(&mut self, price: Option<f64>, shared: &mut Shared) {
         let Thinking::Searching(search) = &mut self.thinking else { return };
         let Some(Quoting { step, helper, .. }) = search.quoting.take() else { return };
-        search.detours.quote(&step, price);
+        search.setup.quote(&step, price);
         shared.emit(shared.world.now(), self.id, EventKind::Quoted { step, helper, price });
     }
 }

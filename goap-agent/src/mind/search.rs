@@ -1,7 +1,7 @@
 //! Lining up for a plan, and acting on the answer.
 
 use goap_core::{Error, ErrorKind, GameVerdict, Goal, Plan};
-use goap_exec::{Detours, Executor, Offer, Precheck, Refusal};
+use goap_exec::{Executor, Offer, Precheck, Refusal, SearchSetup};
 use goap_goals::Candidate;
 use goap_search::{Answer, Limit, NoPlan};
 
@@ -23,7 +23,7 @@ impl Search {
             asked_at_step: 0,
             is_outdated: false,
             is_early: false,
-            detours: Detours::new(),
+            setup: SearchSetup::new(),
             doublings: 0,
             has_more_candidates: false,
             quoting: None,
@@ -79,7 +79,7 @@ impl Mind {
             result if search.is_early => {
                 let plan = result.ok().filter(|plan| !plan.steps().is_empty()).map(Box::new);
                 self.thinking = plan.map_or(Thinking::AwaitingStep, Thinking::Prepared);
-                self.commitment.doubt();
+                self.commitment.invalidate();
             }
             Ok(plan) => self.consider(search, plan, precheck, turn),
             Err(reason) => {
@@ -89,7 +89,7 @@ impl Mind {
                 }
             }
         }
-        if self.commitment.is_in_doubt() {
+        if self.commitment.needs_ranking() {
             self.choose(turn);
         }
         self.hold_back();
@@ -113,14 +113,14 @@ impl Mind {
         }
         let weighed = match self.owes(&search.goal) {
             true => Ok(false),
-            false => self.commitment.weigh_cost(&self.role.0.policy, &search.goal, plan.cost()),
+            false => self.commitment.note_cost(&self.role.0.policy, &search.goal, plan.cost()),
         };
         match weighed {
             Ok(false) => {}
             Ok(true) => {
                 self.rank(turn);
                 if turn.shared.ranking.best().is_none_or(|best| *best.goal() != search.goal) {
-                    return self.commitment.doubt();
+                    return self.commitment.invalidate();
                 }
             }
             Err(error) => {
@@ -132,7 +132,7 @@ impl Mind {
         match self.adopt(&search, plan, precheck, turn) {
             Ok(()) => self.wants_cheaper_plan = false,
             Err(Refusal::Busy) => self.thinking = Thinking::AwaitingStep,
-            Err(refusal) if search.detours.retry(&refusal) => {
+            Err(refusal) if search.setup.retry(&refusal) => {
                 turn.queue.push_after_clash(self.id, search.urgency);
                 self.thinking = Thinking::Searching(search);
             }
@@ -154,11 +154,14 @@ impl Mind {
             offer = offer.with_precheck(precheck);
         }
         // A search that is repeated runs alone, so what is dearer after that is so for another reason.
-        if search.detours.retries() < 2 {
+        if search.setup.retries() < 2 {
             offer = offer.unless_crowded();
         }
         if is_current {
-            offer = offer.for_same_goal(self.check_plan(turn));
+            offer = match self.check_plan(turn) {
+                Some(price) => offer.for_same_goal().if_cheaper_than(price),
+                None => offer.for_same_goal(),
+            };
         }
         let first = turn.shared.events.len();
         let is_taken = self.lend(turn, |parts| {

@@ -40,7 +40,7 @@ impl Mind {
         alarm.interest =
             commitment.interest(&shared.domain) | monitor.interest() | executor.interest();
         if let Some(search) = self.thinking.search() {
-            alarm.interest = alarm.interest | Interest::in_goal(&search.goal, &shared.domain);
+            alarm.interest = alarm.interest | Interest::for_goal(&search.goal, &shared.domain);
         }
 
         alarm.time = alarm.time.min(self.next_sensing()).min(self.next_recollection(shared));
@@ -80,8 +80,8 @@ impl Mind {
     }
 
     fn is_in_doubt(&self, shared: &Shared) -> bool {
-        self.commitment.is_in_doubt()
-            || self.monitor.is_in_doubt()
+        self.commitment.needs_ranking()
+            || self.monitor.needs_check()
             || !self.state.changes().is_empty()
             || !shared.timeline.lets_agents_sleep()
     }
@@ -93,7 +93,7 @@ impl Mind {
             || monitor.depends_on_time()
             || self.thinking.awaits_step()
             || executor.is_stopping();
-        match commitment.has_news() && !commitment.is_undecided() {
+        match commitment.has_targets_to_score() && !commitment.is_ranking_incomplete() {
             true => f64::NEG_INFINITY,
             false if watches_time => {
                 commitment.next_expiry().min(self.thought_at + self.role.0.think_interval)
@@ -112,15 +112,15 @@ impl Mind {
     pub fn notice(&mut self, changes: &Changes, domain: &Domain) -> bool {
         self.monitor.notice(changes);
         let concerns_places = self.executor.notice(changes);
-        self.notice_for_goals(changes, domain) || self.monitor.is_in_doubt() || concerns_places
+        self.notice_for_goals(changes, domain) || self.monitor.needs_check() || concerns_places
     }
 
     /// The same for changes that its plan predicted.
     pub(super) fn notice_for_goals(&mut self, changes: &Changes, domain: &Domain) -> bool {
         if let Thinking::Searching(search) = &mut self.thinking {
             search.is_outdated |= match self.role.0.budget.cost() {
-                Some(_) => changes.bear_on_price(&search.goal, domain),
-                None => changes.bear_on(&search.goal, domain),
+                Some(_) => changes.affect_price(&search.goal, domain),
+                None => changes.affect(&search.goal, domain),
             };
         }
         self.commitment.notice(changes, domain, self.role.0.think_interval)
@@ -169,10 +169,10 @@ impl Mind {
     /// Checks its plan and scores its goals, as far as they are in doubt.
     pub fn reflect(&mut self, turn: &mut Turn<'_>) {
         self.look_around(turn);
-        if self.monitor.is_in_doubt() {
+        if self.monitor.needs_check() {
             self.check_plan(turn);
         }
-        if self.commitment.is_in_doubt() || self.commitment.has_news() {
+        if self.commitment.needs_ranking() || self.commitment.has_targets_to_score() {
             self.choose(turn);
         }
     }
@@ -264,7 +264,7 @@ impl Mind {
         if self.commitment.depends_on_time()
             || (self.thinking.awaits_step() && self.can_interrupt(turn))
         {
-            self.commitment.doubt();
+            self.commitment.invalidate();
         }
         self.monitor.notice_time(&self.executor, turn.now);
     }
@@ -278,7 +278,7 @@ impl Mind {
             .lend(turn, |parts| parts.monitor.check(parts.executor, parts.modifiers, parts.scene));
         turn.shared.stats.thinking += u64::from(is_checked) * self.monitor.work();
         if self.monitor.is_broken() != was_broken {
-            self.commitment.doubt();
+            self.commitment.invalidate();
         }
         price
     }

@@ -118,7 +118,7 @@ fn omission(why: &WhyNot) -> Value {
         Omission::ExpectedCost { cost, success, by, .. } => {
             ("expected_cost", json!({ "cost": cost, "success": success, "by": by }))
         }
-        Omission::HeldInReserve => ("in_reserve", Value::Null),
+        Omission::Fallback => ("fallback", Value::Null),
         _ => ("unknown", Value::Null),
     };
     json!({ "action": why.action, "reason": reason, "detail": detail, "text": why.to_string() })

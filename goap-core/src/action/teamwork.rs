@@ -15,7 +15,7 @@ use crate::{ActionId, Domain, Goal, Kind, ParamId, Step};
 #[non_exhaustive]
 pub enum Teamwork {
     /// It is a joint action, which needs [partners](ActionBuilder::partners).
-    Lead,
+    Joint,
     /// It is what one of those partners does.
     Part,
     /// It [has another agent achieve a goal](ActionBuilder::delegates).
@@ -113,7 +113,7 @@ impl Execution {
     #[inline]
     pub fn teamwork(&self) -> Option<Teamwork> {
         self.team.as_deref().map(|team| match team {
-            TeamworkDef { partners: Some(_), .. } => Teamwork::Lead,
+            TeamworkDef { partners: Some(_), .. } => Teamwork::Joint,
             TeamworkDef { delegates: Some(_), .. } => Teamwork::Delegation,
             _ => Teamwork::Part,
         })
@@ -156,7 +156,7 @@ pub(crate) fn lower_teamwork(
         error.within("action", &action.name).at(&["actions", &action.name])
     };
     let mut parts = Vec::new();
-    for lead in actions.iter().filter(|it| it.execution.teamwork() == Some(Teamwork::Lead)) {
+    for lead in actions.iter().filter(|it| it.execution.teamwork() == Some(Teamwork::Joint)) {
         check_partners(lead, actions, schema).map_err(|error| blame(lead, error))?;
         parts.extend(lead.execution.partners());
     }

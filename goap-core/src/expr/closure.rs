@@ -92,7 +92,7 @@ impl Closure<f64> {
     /// never plans a detour. The result is never less than the straight line. Plans stay cheapest only
     /// if no way through a third place is shorter than the closure's answer, and it has an answer
     /// wherever there is such a way.
-    pub fn shortest_path(
+    pub fn into_shortest_path(
         mut self,
         from: impl IntoExpr<Point>,
         to: impl IntoExpr<Point>,

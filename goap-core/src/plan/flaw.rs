@@ -49,7 +49,7 @@ pub enum Flaw {
         index: usize,
     },
     /// The outcome that the step assumes cannot happen.
-    NoChance,
+    ImpossibleOutcome,
     /// The rival has had its turn since the plan was made.
     RivalMoved,
     /// The rival has won.
@@ -96,7 +96,7 @@ impl Flaw {
             }
             Self::NotAllowed => "this agent may not take that step".into(),
             Self::Error(ref error) => error.to_string(),
-            Self::NoChance => "the outcome that it counts on cannot happen".into(),
+            Self::ImpossibleOutcome => "the outcome that it counts on cannot happen".into(),
             Self::RivalMoved => "the rival has moved".into(),
             Self::RivalWon => "the rival has won".into(),
         }

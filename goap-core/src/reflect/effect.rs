@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use super::{Footprint, Formula, Range};
+use super::{Footprint, Formula, ObjectRange};
 use crate::analysis::Access;
 use crate::error::{Result, defined};
 use crate::expr::node::{EffectNode, WriteOp};
@@ -24,7 +24,7 @@ pub enum EffectShape<'a> {
         /// The variable or field.
         target: Formula<'a>,
         /// What is done to it.
-        operation: Operation,
+        operation: WriteOperation,
         /// The new value, the amount, or the member.
         value: Formula<'a>,
     },
@@ -32,7 +32,7 @@ pub enum EffectShape<'a> {
     #[non_exhaustive]
     Block {
         /// The objects for each of which they happen.
-        each: Option<Range<'a>>,
+        each: Option<ObjectRange<'a>>,
         /// The condition on which they happen, which is tested for each of those objects.
         when: Option<Formula<'a>>,
         /// The effects.
@@ -49,7 +49,7 @@ pub enum EffectShape<'a> {
 /// What a write does with its value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Operation {
+pub enum WriteOperation {
     /// Replaces the old value.
     Set,
     /// Increases a number, or inserts into a set.
@@ -65,7 +65,7 @@ pub struct Update {
     /// Where it goes.
     pub place: Place,
     /// What is done there.
-    pub operation: Operation,
+    pub operation: WriteOperation,
     /// The new value, the amount, or the member.
     pub value: Value,
 }
@@ -76,11 +76,11 @@ impl<'a> EffectInfo<'a> {
         match self.0 {
             EffectNode::Write { target, op, value } => EffectShape::Write {
                 target: Formula(target),
-                operation: Operation::of(*op),
+                operation: WriteOperation::of(*op),
                 value: Formula(value),
             },
             EffectNode::Block { each, when, then } => EffectShape::Block {
-                each: each.as_ref().map(Range),
+                each: each.as_ref().map(ObjectRange),
                 when: when.as_ref().map(Formula),
                 then: then.iter().map(Self).collect(),
             },
@@ -115,7 +115,7 @@ impl<'a> EffectInfo<'a> {
         let gathered = writes.gather(&Env::new(&view, context, args), std::slice::from_ref(self.0));
         let updates = writes.entries().map(|(place, op, value)| Update {
             place,
-            operation: Operation::of(op),
+            operation: WriteOperation::of(op),
             value: value.clone(),
         });
         Ok(defined(gathered)?.map(|()| updates.collect()))
@@ -127,7 +127,7 @@ impl<'a> EffectInfo<'a> {
     }
 }
 
-impl Operation {
+impl WriteOperation {
     fn of(op: WriteOp) -> Self {
         match op {
             WriteOp::Set => Self::Set,

@@ -31,7 +31,7 @@ pub enum Shape<'a> {
     Param(ParamId),
     /// A field of the object that the formula gives.
     Field(Formula<'a>, FieldId),
-    /// The object that a [`Range`] around it has reached.
+    /// The object that an [`ObjectRange`] around it has reached.
     Element(Element),
     /// True if the formula is false.
     Not(Formula<'a>),
@@ -44,7 +44,7 @@ pub enum Shape<'a> {
     /// An operator and its operands, in order.
     Apply(Operator, Vec<Formula<'a>>),
     /// A condition that is tested for each object of a range.
-    Quantified(Quantifier, Range<'a>, Formula<'a>),
+    Quantified(Quantifier, ObjectRange<'a>, Formula<'a>),
     /// Rust code. What it has declared is in [`Formula::reads`].
     #[non_exhaustive]
     Closure {
@@ -123,9 +123,9 @@ pub enum Quantifier {
 
 /// The existing objects that a quantifier or a block of effects goes through.
 #[derive(Clone, Copy, Debug)]
-pub struct Range<'a>(pub(super) &'a Each);
+pub struct ObjectRange<'a>(pub(super) &'a Each);
 
-/// Ties a [`Shape::Element`] to its [`Range`].
+/// Ties a [`Shape::Element`] to its [`ObjectRange`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Element(Binder);
 
@@ -161,7 +161,7 @@ impl<'a> Formula<'a> {
                     node::Quantifier::All => Quantifier::All,
                     node::Quantifier::Count => Quantifier::Count,
                 };
-                return Shape::Quantified(quantifier, Range(each), Self(body));
+                return Shape::Quantified(quantifier, ObjectRange(each), Self(body));
             }
             Node::Call(code, _) => {
                 return Shape::Closure {
@@ -245,7 +245,7 @@ impl<'a> Formula<'a> {
     }
 }
 
-impl<'a> Range<'a> {
+impl<'a> ObjectRange<'a> {
     /// What stands for each of its objects in turn.
     pub fn element(self) -> Element {
         Element(self.0.binder)

@@ -21,7 +21,7 @@
 //!
 //! let effect = fire.effects().next().unwrap();
 //! let updates = effect.updates(&domain.world(), &Args::default(), &())?.unwrap();
-//! assert_eq!((updates[0].operation, &updates[0].value), (Operation::Add, &Value::Int(5)));
+//! assert_eq!((updates[0].operation, &updates[0].value), (WriteOperation::Add, &Value::Int(5)));
 //! # Ok::<(), Error>(())
 //! ```
 //!
@@ -34,9 +34,11 @@ mod formula;
 
 use std::fmt;
 
-pub use effect::{EffectInfo, EffectShape, Operation, Update};
+pub use effect::{EffectInfo, EffectShape, Update, WriteOperation};
 pub use footprint::Footprint;
-pub use formula::{Comparison, Element, Formula, Operator, Quantifier, Range, Relation, Shape};
+pub use formula::{
+    Comparison, Element, Formula, ObjectRange, Operator, Quantifier, Relation, Shape,
+};
 
 use crate::action::ActionDef;
 use crate::analysis::Access;

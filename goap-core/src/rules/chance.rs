@@ -62,7 +62,7 @@ pub(crate) fn with_remainder(mut chances: Chances) -> Result<Chances> {
 pub(super) fn check_outcome(state: &dyn State, context: &dyn Any, step: &Step) -> Result<(), Flaw> {
     let chances = chances(state, context, step)?;
     match step.outcome_index() {
-        Some(index) if chances.get(index) == Some(&0.0) => Err(Flaw::NoChance),
+        Some(index) if chances.get(index) == Some(&0.0) => Err(Flaw::ImpossibleOutcome),
         _ => Ok(()),
     }
 }

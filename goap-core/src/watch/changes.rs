@@ -12,7 +12,7 @@ use crate::{AgentState, Domain, FieldId, Goal, ObjectId, ObjectType, Place, Worl
 /// The facts that were written over some stretch of time. Whatever was worked out from other facts,
 /// such as a ranking of goals or the check of a plan, need not be worked out again.
 ///
-/// [`World::take_changes`] gives those of the shared facts, and [`AgentState::take_changes`] those
+/// [`World::take_changes_into`] gives those of the shared facts, and [`AgentState::take_changes`] those
 /// of one agent's own.
 ///
 /// ```
@@ -25,8 +25,8 @@ use crate::{AgentState, Domain, FieldId, Goal, ObjectId, ObjectType, Place, Worl
 ///
 /// world.view_mut_as(&mut agent)?.set(bored, true)?;
 /// let changes = agent.take_changes();
-/// assert!(changes.bear_on(&Goal::new(!bored), &domain));
-/// assert!(!changes.bear_on(&Goal::new(fed), &domain));
+/// assert!(changes.affect(&Goal::new(!bored), &domain));
+/// assert!(!changes.affect(&Goal::new(fed), &domain));
 /// # Ok::<(), Error>(())
 /// ```
 #[derive(Debug, Default)]
@@ -61,12 +61,12 @@ impl Changes {
 
     /// Whether they could change the answer to whether this goal has a plan. Shared numbers that
     /// drift are left out, since they never stop changing.
-    pub fn bear_on(&self, goal: &Goal, domain: &Domain) -> bool {
+    pub fn affect(&self, goal: &Goal, domain: &Domain) -> bool {
         relevance(goal, domain).facts.meet(self)
     }
 
     /// Whether they could change that answer, or what its plans cost.
-    pub fn bear_on_price(&self, goal: &Goal, domain: &Domain) -> bool {
+    pub fn affect_price(&self, goal: &Goal, domain: &Domain) -> bool {
         relevance(goal, domain).price_facts.meet(self)
     }
 
@@ -216,7 +216,7 @@ impl World {
     ///
     /// From then on the world counts as one whose agents each have an [`AgentState`], so
     /// [`set`](Self::set) refuses a variable that is not shared.
-    pub fn take_changes(&mut self, changes: &mut Changes) {
+    pub fn take_changes_into(&mut self, changes: &mut Changes) {
         changes.clear();
         (changes.everything, self.is_snapshot) = (self.journal.0.is_none(), false);
         self.own.observed = 0;
@@ -226,7 +226,7 @@ impl World {
         }
     }
 
-    /// What [`take_changes`](Self::take_changes) would give now, once that has been called.
+    /// What [`take_changes_into`](Self::take_changes_into) would give now, once that has been called.
     pub fn changes(&self) -> Option<&Changes> {
         self.journal.0.as_deref()
     }
@@ -250,7 +250,7 @@ impl World {
     }
 
     /// Notes that an object has become free for others to take as a target.
-    pub fn note_room(&mut self, object: ObjectId) {
+    pub fn mark_available(&mut self, object: ObjectId) {
         if let Some(changes) = &mut self.journal.0 {
             changes.insert(Fact::new(Subject::Room, object.index));
         }

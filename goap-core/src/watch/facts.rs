@@ -119,8 +119,8 @@ pub struct Interest {
 }
 
 impl Interest {
-    /// The facts whose changes bear on this goal or [its price](Changes::bear_on_price).
-    pub fn in_goal(goal: &Goal, domain: &Domain) -> Self {
+    /// The facts whose changes bear on this goal or [its price](Changes::affect_price).
+    pub fn for_goal(goal: &Goal, domain: &Domain) -> Self {
         relevance(goal, domain).price_facts.interest()
     }
 }

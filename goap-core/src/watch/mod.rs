@@ -19,7 +19,7 @@ use crate::{AgentState, ObjectId, ViewMut};
 pub fn note_vacancy(state: &mut ViewMut<'_>, resource: ObjectId) {
     if let Some(world) = state.world_mut() {
         world.note_for_types(Subject::Vacancy, resource);
-        world.note_room(resource);
+        world.mark_available(resource);
     }
 }
 

@@ -65,7 +65,7 @@ impl Newborn {
 
 impl ViewMut<'_> {
     /// [Applies](Self::apply) a plan's steps one after another. Gives the plan with the objects that
-    /// they [created](crate::DomainBuilder::new_param) in place of its stand-ins.
+    /// they [created](crate::DomainBuilder::new_object_param) in place of its stand-ins.
     ///
     /// # Errors
     ///

@@ -71,7 +71,7 @@ impl<'a> View<'a> {
 
     /// When [`forget_stale`](ViewMut::forget_stale) next has something to do. It may be infinite.
     #[inline]
-    pub fn next_forgetting(self) -> f64 {
+    pub fn next_belief_expiry(self) -> f64 {
         match self.agent_state().is_observer() {
             true => self.expiries().map(|expiry| expiry.1).fold(f64::INFINITY, f64::min),
             false => f64::INFINITY,
@@ -209,15 +209,15 @@ impl ViewMut<'_> {
 }
 
 impl AgentState {
-    /// Whether [`take_news`](Self::take_news) would give anything.
+    /// Whether [`take_belief_changes`](Self::take_belief_changes) would give anything.
     #[inline]
-    pub fn has_news(&self) -> bool {
+    pub fn has_belief_changes(&self) -> bool {
         !self.news.is_empty()
     }
 
     /// The [observed](crate::Decl::observed) facts that have become known or unknown to it since the
     /// last call, in order of place.
-    pub fn take_news(&mut self) -> impl Iterator<Item = Place> + use<> {
+    pub fn take_belief_changes(&mut self) -> impl Iterator<Item = Place> + use<> {
         std::mem::take(&mut self.news).into_iter()
     }
 

@@ -79,7 +79,7 @@ impl World {
     /// agent's own variables, always count. Of the nearest, only those that pass `is_free` do.
     ///
     /// Says whether another doubling could bring more.
-    pub fn narrow_for(
+    pub fn narrow_to_candidates(
         &mut self,
         goal: &Goal,
         doublings: u32,

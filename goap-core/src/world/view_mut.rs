@@ -128,7 +128,7 @@ impl<'a> ViewMut<'a> {
     /// An [observed](crate::Decl::observed) fact is read as the agent remembers it, except by an effect
     /// on that very fact, and by the conditions and closures of effects on shared facts.
     ///
-    /// Outside those two, a step that [creates](crate::DomainBuilder::new_param) objects adds real
+    /// Outside those two, a step that [creates](crate::DomainBuilder::new_object_param) objects adds real
     /// ones. For later steps to get them, use [`apply_plan`](Self::apply_plan) or an executor.
     pub fn apply_effects(&mut self, step: &Step, context: &dyn Any) -> Result<(), Flaw> {
         self.create_and_apply(step, context).map(drop)

@@ -86,7 +86,7 @@ fn an_action_gives_its_structure_and_works_out_with_a_steps_arguments() -> Resul
     assert!(matches!(effects[0].shape(), EffectShape::Block { each: Some(_), .. }));
     let updates = effects[0].updates(&world, args, &())?.unwrap();
     let updates = Vec::from_iter(updates.into_iter().map(|it| (it.place, it.operation, it.value)));
-    assert_eq!(updates, [(Place::Var(oil.id()), Operation::Subtract, Value::Int(4))]);
+    assert_eq!(updates, [(Place::Var(oil.id()), WriteOperation::Subtract, Value::Int(4))]);
     assert_eq!(effects[1].updates(&world, args, &())?, None);
 
     assert_eq!(listed(&light.writes()), [oil.into(), lit.into()]);

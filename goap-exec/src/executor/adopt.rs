@@ -50,9 +50,14 @@ impl<'a> Offer<'a> {
     }
 
     /// Makes it a plan for the same goal as the last, so that places claimed for the plan are kept.
-    /// With a price, it is taken up only if it is cheaper, unless it has a policy or a verdict.
-    pub fn for_same_goal(self, price_to_beat: Option<f64>) -> Self {
-        Self { price_to_beat, old_plan_ends: PlanEnd::Interrupted(InterruptCause::NewPlan), ..self }
+    pub fn for_same_goal(self) -> Self {
+        Self { old_plan_ends: PlanEnd::Interrupted(InterruptCause::NewPlan), ..self }
+    }
+
+    /// Has it taken up only if it costs less than `price`. A plan with a policy or a verdict is
+    /// taken up whatever it costs.
+    pub fn if_cheaper_than(self, price: f64) -> Self {
+        Self { price_to_beat: Some(price), ..self }
     }
 
     /// Checks and prices it with the agent's own action set and costs.
@@ -132,7 +137,7 @@ impl Executor {
         }
         let is_new_goal = self.plan().is_some_and(|old| old.goal() != plan.goal());
         let offer = Offer::new(plan);
-        self.adopt(if is_new_goal { offer } else { offer.for_same_goal(None) }, scene).map(drop)
+        self.adopt(if is_new_goal { offer } else { offer.for_same_goal() }, scene).map(drop)
     }
 
     /// Checks that a plan works from this state and that what it reserves has room, without taking

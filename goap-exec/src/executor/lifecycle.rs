@@ -41,7 +41,7 @@ impl Executor {
             return Ok(());
         }
         match execution.teamwork() {
-            Some(Teamwork::Lead | Teamwork::Part) => {
+            Some(Teamwork::Joint | Teamwork::Part) => {
                 self.gather(step, wanted, (price, measures.duration()), scene)
             }
             _ => self.begin(step, &measures, measures.duration(), wanted, scene),

@@ -121,5 +121,5 @@ impl Executor {
 
 /// Whether a step of it does not end when its duration has passed.
 pub(super) fn is_open_ended(execution: &Execution) -> bool {
-    execution.until_reported || execution.teamwork().is_some_and(|it| it != Teamwork::Lead)
+    execution.until_reported || execution.teamwork().is_some_and(|it| it != Teamwork::Joint)
 }

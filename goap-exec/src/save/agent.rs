@@ -5,7 +5,9 @@ use std::sync::Arc;
 use goap_core::internal::{Breach, Facts, SavedFacts};
 use goap_core::{ActionId, AgentId, Goal, Plan, Step};
 
-use crate::{Behaviors, Detours, Executor, InterruptCause, PlanEnd, PlanMonitor, Scene, Timeline};
+use crate::{
+    Behaviors, Executor, InterruptCause, PlanEnd, PlanMonitor, Scene, SearchSetup, Timeline,
+};
 
 pub struct MonitorState {
     pub facts: SavedFacts,
@@ -37,15 +39,15 @@ impl MonitorState {
     }
 }
 
-pub fn detour_parts(detours: &Detours) -> (u32, &[Step]) {
+pub fn detour_parts(detours: &SearchSetup) -> (u32, &[Step]) {
     (detours.retries, &detours.refused)
 }
 
-pub fn detours(retries: u32, refused: Vec<Step>) -> Detours {
-    Detours { retries, refused, quotes: Vec::new() }
+pub fn detours(retries: u32, refused: Vec<Step>) -> SearchSetup {
+    SearchSetup { retries, refused, quotes: Vec::new() }
 }
 
-pub fn quotes(detours: &Detours) -> &[(Step, Option<f64>)] {
+pub fn quotes(detours: &SearchSetup) -> &[(Step, Option<f64>)] {
     &detours.quotes
 }
 

@@ -68,7 +68,7 @@ impl Reader {
             ));
         }
         if let Some(of) = self.created_type(range, from)? {
-            return Ok(self.builder.new_param(name, of).id());
+            return Ok(self.builder.new_object_param(name, of).id());
         }
         let ((kind, absent), one_of) = if let Data::Table(_) = range.data {
             ((Kind::Symbol, false), Some(declaration::closed_list(range.require("one_of")?)?))

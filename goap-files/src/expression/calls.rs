@@ -84,7 +84,7 @@ impl Parser<'_, '_> {
         let call = Node::Call(function.clone(), Inputs::Operands(operands));
         let call = self.check(call, &kinds, name.start, depth)?;
         let Some(line) = straight_line else { return Ok(call) };
-        // The same tree as `Closure::shortest_path` makes, which the search knows for travel.
+        // The same tree as `Closure::into_shortest_path` makes, which the search knows for travel.
         self.finish(
             Node::binary(BinaryOp::Max, call.node, line),
             Kind::Float,

@@ -3,7 +3,7 @@
 //! They run over any [`SearchSpace`]: the planner's packed states, a grid, a graph, or a game's own
 //! state struct. The space and the heuristic are lent to each call, so a search can be kept across
 //! frames while what it searches is borrowed only for one. [`LeastExpectedCost`] searches a
-//! [`ChanceSpace`] in the same way, and [`AlphaBeta`] a [`Game`].
+//! [`ChanceSpace`] in the same way, and [`AlphaBeta`] a [`GameSpace`].
 //!
 //! ```
 //! use goap_core::Result;
@@ -40,9 +40,9 @@ mod frontier;
 mod registry;
 mod space;
 
-pub use alpha_beta::{AlphaBeta, Game};
+pub use alpha_beta::{AlphaBeta, GameSpace};
 pub use best_first::{BestFirst, NodeId, a_star};
 pub use depth_first::BranchAndBound;
-pub use expected::{ChanceSpace, Gambles, LeastExpectedCost};
+pub use expected::{ChanceActions, ChanceSpace, LeastExpectedCost};
 pub use frontier::{CheapestFirst, Frontier};
 pub use space::{Heuristic, Path, SearchSpace, Successors};

@@ -11,6 +11,7 @@ use crate::task::{Operator, Refusal, Task, Trend};
 use crate::{Budget, Meter};
 
 /// A search that takes more units of work than this, about ten milliseconds, counts as slow.
+#[doc(hidden)]
 pub const SLOW_SEARCH: u64 = 100_000;
 
 /// A way in which the forward strategies save work.
@@ -55,7 +56,7 @@ impl fmt::Display for MissedSpeedUp {
 }
 
 /// The speed-ups that a search for this goal does without. They matter only if it is
-/// [slow](SLOW_SEARCH). The list is empty if the goal has too many steps to look through.
+/// slow. The list is empty if the goal has too many steps to look through.
 ///
 /// ```
 /// use goap_core::*;

@@ -129,7 +129,7 @@ impl Display for WhyNot {
             Omission::Used(index) => {
                 write!(f, "The plan does use {action}, as step {}.", index + 1)
             }
-            Omission::HeldInReserve => {
+            Omission::Fallback => {
                 write!(f, "The policy does use {action}, if chance leaves its likely course.")
             }
             Omission::ExpectedCost { first_step: None, success: 0.0, .. } => {

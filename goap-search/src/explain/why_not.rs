@@ -70,7 +70,7 @@ pub enum Omission {
         by: f64,
     },
     /// The plan's policy takes it if chance leaves the likely course.
-    HeldInReserve,
+    Fallback,
 }
 
 pub(super) fn explain(prober: &mut Prober<'_>, plan: Option<&Plan>, action: ActionId) -> Omission {

@@ -35,7 +35,7 @@ pub(super) fn explain(
     let (first_step, Odds { cost, success }) = match (best, used) {
         (Some((step, odds)), _) => (Some(step.describe(view.world())), odds),
         (None, Some(index)) => return Ok(Omission::Used(index)),
-        (None, None) if is_taken(policy, action) => return Ok(Omission::HeldInReserve),
+        (None, None) if is_taken(policy, action) => return Ok(Omission::Fallback),
         // Combining first lets any step of the action count, and not only one for the goal's target.
         (None, None) => (None, asker.solve(view, &Goal::all_of([goal])?.perform(action))?),
     };

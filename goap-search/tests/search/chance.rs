@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use goap_core::internal::{Inner, performed_after};
 use goap_core::*;
-use goap_search::algorithm::{ChanceSpace, Gambles, LeastExpectedCost};
+use goap_search::algorithm::{ChanceActions, ChanceSpace, LeastExpectedCost};
 use goap_search::*;
 
 use crate::support::compare_on_seeds;
@@ -298,7 +298,7 @@ impl ChanceSpace for Graph {
         Ok(self.0[state].is_none())
     }
 
-    fn actions(&mut self, &state: &usize, out: &mut Gambles<usize, ()>) -> Result<()> {
+    fn actions(&mut self, &state: &usize, out: &mut ChanceActions<usize, ()>) -> Result<()> {
         for (cost, outcomes) in self.0[state].iter().flatten() {
             out.push(*cost, outcomes.iter().map(|&(to, chance)| ((), to, chance)));
         }

@@ -219,8 +219,8 @@ fn unit_price(place: Place, world: &World, steps: &[Step]) -> Result<f64> {
             let updates = effect.updates(world, step.args(), &())?.unwrap_or_default();
             for update in updates.iter().filter(|update| update.place == place) {
                 match update.operation {
-                    Operation::Add => gain += update.value.as_number().unwrap(),
-                    Operation::Subtract => gain -= update.value.as_number().unwrap(),
+                    WriteOperation::Add => gain += update.value.as_number().unwrap(),
+                    WriteOperation::Subtract => gain -= update.value.as_number().unwrap(),
                     _ => return Ok(0.0),
                 }
             }

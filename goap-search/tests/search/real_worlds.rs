@@ -234,8 +234,9 @@ fn a_closure_that_promises_a_shortest_path_is_asked_about_near_places_only() {
         let (a, b): (Point, Point) = (s.get((here, position))?, s.get((s.arg(to)?, position))?);
         Ok(Some((a.x - b.x).abs() + (a.y - b.y).abs()))
     });
-    let way =
-        along_streets.reads((at, position)).shortest_path(at.field(position), to.field(position));
+    let way = along_streets
+        .reads((at, position))
+        .into_shortest_path(at.field(position), to.field(position));
     d.action("walk").param(to).effect(at.set(to)).cost(way);
     d.action("draw").requires(at.field(is_full)).effect(has_water.set(true));
     let world = d.build().unwrap().world();

@@ -2,7 +2,7 @@
 
 use goap_core::internal::{Env, Inner};
 use goap_core::*;
-use goap_search::algorithm::{AlphaBeta, Game};
+use goap_search::algorithm::{AlphaBeta, GameSpace};
 use goap_search::*;
 
 use crate::support::compare_on_seeds;
@@ -29,7 +29,7 @@ fn assert_is_best(line: &[usize], verdict: GameVerdict, positions: &[Position]) 
 /// Positions with a guess at the score of each. A move is named by where it leads.
 struct Graph(Vec<Position>, Vec<f64>);
 
-impl Game for Graph {
+impl GameSpace for Graph {
     type Position = usize;
     type Move = usize;
 

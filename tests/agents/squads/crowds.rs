@@ -224,14 +224,14 @@ impl Ledger {
             assert!(helpers.iter().all(|&it| crowd.agent(it).unwrap().request().unwrap().0 == id));
             assert!(agent.plan().is_some() || agent.held().next().is_none());
             match teamwork(id) {
-                Some((Teamwork::Lead, elapsed)) => {
+                Some((Teamwork::Joint, elapsed)) => {
                     assert_eq!(helpers.len(), agent.remaining_steps()[0].requests(domain).len());
                     assert!(
                         helpers.iter().all(|&it| teamwork(it) == Some((Teamwork::Part, elapsed)))
                     );
                 }
                 Some((Teamwork::Part, elapsed)) => {
-                    assert_eq!(teamwork(asker.unwrap().id()), Some((Teamwork::Lead, elapsed)));
+                    assert_eq!(teamwork(asker.unwrap().id()), Some((Teamwork::Joint, elapsed)));
                 }
                 Some((_, elapsed)) => assert!(elapsed <= TIMEOUT),
                 None if agent.executor().gathering().is_some() => {

@@ -57,7 +57,7 @@ pub(super) fn best_bid(
     canvass: &mut Canvass,
     game: &dyn Any,
 ) -> Poll<Option<Bid>> {
-    let is_joint = asking.step.teamwork(&shared.domain) == Some(Teamwork::Lead);
+    let is_joint = asking.step.teamwork(&shared.domain) == Some(Teamwork::Joint);
     let info = GoalInfo::new(asking.goal, &shared.world).ok().filter(|_| is_joint);
     let part = info.and_then(|info| info.performs().first().copied());
     if is_joint && part.is_none() {
@@ -98,7 +98,7 @@ fn bid(
         return None;
     }
     let state = &mut slots[index].mind.as_mut()?.state;
-    shared.timeline.catch_up(&mut shared.world.view_mut_as(state).ok()?);
+    shared.timeline.advance_sleeper(&mut shared.world.view_mut_as(state).ok()?);
     let mind = slots[index].mind.as_deref()?;
     let (score, is_preferred) = weigh(mind, asking.goal, asking.forecast, shared, game)?;
     let willingness = if !is_free {

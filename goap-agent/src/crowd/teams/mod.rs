@@ -69,7 +69,7 @@ impl Crowd {
         if mind.call.is_some() {
             return;
         }
-        if mind.running_teamwork(&self.shared.domain) == Some(Teamwork::Lead) {
+        if mind.running_teamwork(&self.shared.domain) == Some(Teamwork::Joint) {
             return self.let_down(agent, now, game);
         }
         mind.call = mind.new_call(&self.shared.domain, now);

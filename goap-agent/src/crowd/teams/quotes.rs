@@ -4,7 +4,7 @@ use std::any::Any;
 use std::task::Poll;
 
 use goap_core::{AgentId, Modifiers, World};
-use goap_exec::Detours;
+use goap_exec::SearchSetup;
 use goap_search::Question;
 
 use super::bids::{Asking, best_bid};
@@ -72,7 +72,7 @@ fn start_of_quote(
     let mut state = forecast.view_mut_as(&mut state).ok()?;
     state.advance_to(then, game).ok()?;
     let mut start =
-        Detours::new().prepare(&goal, &helper.executor, claims, state.view(), &mut modifiers);
+        SearchSetup::new().prepare(&goal, &helper.executor, claims, state.view(), &mut modifiers);
     // If the candidates fail, it is the helper's own search that reports the error.
     shared.stats.thinking += helper.narrow(&mut start, &goal, 0, shared, game).work;
     Some(Poll::Ready((helper.id, start, modifiers)))

@@ -76,7 +76,7 @@ impl Attention {
             save_flaw(&breach.flaw, saver).map(|flaw| (breach.step.map(|step| step as u32), flaw))
         });
         let search = mind.thinking.search().map(|search| -> Result<_> {
-            let (retries, refused) = detour_parts(&search.detours);
+            let (retries, refused) = detour_parts(&search.setup);
             Ok(PendingSearch {
                 goal: saver.goal(&search.goal, mind.role.listed_goals())?,
                 score: search.score.map(Real),
@@ -125,7 +125,7 @@ impl Attention {
             doublings: 0,
             has_more_candidates: false,
             quoting: None,
-            detours: detours(saved.retries, refused),
+            setup: detours(saved.retries, refused),
             goal,
         }))
     }
@@ -180,7 +180,7 @@ fn save_flaw(flaw: &Flaw, saver: Saver<'_>) -> Result<KnownFlaw> {
             KnownFlaw::OverLimit(saver.world.domain().metric_name(metric)?.into())
         }
         Flaw::NotAllowed => KnownFlaw::NotAllowed,
-        Flaw::NoChance => KnownFlaw::NoChance,
+        Flaw::ImpossibleOutcome => KnownFlaw::NoChance,
         Flaw::RivalMoved => KnownFlaw::RivalMoved,
         Flaw::Error(ref error) => KnownFlaw::Error(error.to_string()),
         ref other => KnownFlaw::Error(format!("{other:?}")),
@@ -198,7 +198,7 @@ fn load_flaw(saved: &KnownFlaw, domain: &Domain) -> Result<Flaw> {
         KnownFlaw::NotPerformed(ref name) => Flaw::NotPerformed(domain.action(name)?),
         KnownFlaw::OverLimit(ref name) => Flaw::OverLimit(domain.metric(name)?),
         KnownFlaw::NotAllowed => Flaw::NotAllowed,
-        KnownFlaw::NoChance => Flaw::NoChance,
+        KnownFlaw::NoChance => Flaw::ImpossibleOutcome,
         KnownFlaw::RivalMoved => Flaw::RivalMoved,
         KnownFlaw::Error(ref message) => Flaw::Error(Error::new(ErrorKind::Other, message)),
     })

@@ -95,7 +95,7 @@ impl Deliberation {
             if let Thinking::Searching(search) = &mut mind.thinking {
                 (search.doublings, search.has_more_candidates) = saved.doublings;
             }
-            if mind.line.is_some() || mind.commitment.is_undecided() {
+            if mind.line.is_some() || mind.commitment.is_ranking_incomplete() {
                 alarms[id.index()] = mind.alarm(shared);
             }
         }

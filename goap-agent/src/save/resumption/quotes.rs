@@ -20,7 +20,7 @@ pub(super) struct SavedQuotes {
 impl SavedQuotes {
     /// `None` for a search that has nothing to do with quotes.
     pub fn new(search: &Search, saver: Saver<'_>) -> Result<Option<Self>> {
-        let known = quotes(&search.detours).iter();
+        let known = quotes(&search.setup).iter();
         let known = known.map(|(step, price)| Ok((saver.step(step)?, price.map(Real))));
         let awaited = search.quoting.iter().flat_map(|it| it.earlier.iter().chain([&it.step]));
         let saved = Self {
@@ -37,7 +37,7 @@ impl SavedQuotes {
     pub fn restore(&self, search: &mut Search, loader: &mut Loader<'_>) {
         for (step, price) in &self.known {
             if let Some(step) = loader.step(step) {
-                search.detours.quote(&step, price.map(|price| price.0));
+                search.setup.quote(&step, price.map(|price| price.0));
             }
         }
         let mut earlier = Vec::from_iter(self.awaited.iter().filter_map(|step| loader.step(step)));

@@ -7,7 +7,7 @@ use std::hash::Hash;
 use goap_core::Result;
 
 use super::table::{BEST_GUESS, NO_LINK, ROOT, SOLVED, WIN};
-use super::{AlphaBeta, Game, Phase};
+use super::{AlphaBeta, GameSpace, Phase};
 use crate::Meter;
 
 /// A position whose moves are being tried.
@@ -30,7 +30,7 @@ fn earlier(score: f64, moves: f64) -> f64 {
 
 impl<Position: Clone + Eq + Hash, Move: Clone + PartialEq> AlphaBeta<Position, Move> {
     /// Looks at one position or leaves one, and says whether the search has finished.
-    pub(super) fn search<G: Game<Position = Position, Move = Move>>(
+    pub(super) fn search<G: GameSpace<Position = Position, Move = Move>>(
         &mut self,
         game: &mut G,
         meter: &mut Meter,
@@ -78,7 +78,7 @@ impl<Position: Clone + Eq + Hash, Move: Clone + PartialEq> AlphaBeta<Position, M
     }
 
     /// Gives the position's score if that needs no search, and otherwise makes it a frame.
-    fn enter<G: Game<Position = Position, Move = Move>>(
+    fn enter<G: GameSpace<Position = Position, Move = Move>>(
         &mut self,
         node: u32,
         depth: u32,

@@ -21,7 +21,7 @@ use self::table::{ROOT, Table};
 use crate::{Limit, Meter, NoPlan};
 
 /// A game between us and a rival.
-pub trait Game {
+pub trait GameSpace {
     /// All that decides how the game goes on, including whose turn it is.
     type Position: Clone + Eq + Hash;
     /// What leads from one position to the next.
@@ -59,13 +59,13 @@ pub trait Game {
 ///
 /// ```
 /// use goap_core::{GameVerdict, Result};
-/// use goap_search::algorithm::{AlphaBeta, Game};
+/// use goap_search::algorithm::{AlphaBeta, GameSpace};
 /// use goap_search::{Budget, Meter};
 ///
 /// /// Each takes one or two matches, and whoever takes the last wins.
 /// struct Matches;
 ///
-/// impl Game for Matches {
+/// impl GameSpace for Matches {
 ///     type Position = (u32, bool);
 ///     type Move = u32;
 ///
@@ -147,7 +147,7 @@ impl<Position: Clone + Eq + Hash, Move: Clone + PartialEq> AlphaBeta<Position, M
 
     /// Searches until it has a proof or has looked as far as it may (`true`), or the meter has no
     /// more work (`false`).
-    pub fn advance<G: Game<Position = Position, Move = Move>>(
+    pub fn advance<G: GameSpace<Position = Position, Move = Move>>(
         &mut self,
         game: &mut G,
         meter: &mut Meter,
@@ -203,7 +203,7 @@ impl<Position: Clone + Eq + Hash, Move: Clone + PartialEq> AlphaBeta<Position, M
 
     /// A game with few positions is soon known in full, which ends the search however long the
     /// best line is.
-    fn widen<G: Game<Position = Position, Move = Move>>(
+    fn widen<G: GameSpace<Position = Position, Move = Move>>(
         &mut self,
         left: u64,
         game: &mut G,

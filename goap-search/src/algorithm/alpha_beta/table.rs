@@ -6,7 +6,7 @@ use std::ops::Range;
 use goap_core::{Error, ErrorKind, GameVerdict, Result};
 use rustc_hash::FxHashSet;
 
-use super::Game;
+use super::GameSpace;
 use crate::Meter;
 use crate::algorithm::registry::Registry;
 
@@ -123,7 +123,7 @@ impl<Position: Eq + Hash, Move: Clone> Table<Position, Move> {
     pub(super) fn assess(
         &mut self,
         node: u32,
-        game: &mut impl Game<Position = Position>,
+        game: &mut impl GameSpace<Position = Position>,
     ) -> Result<bool> {
         let (entry, position) = (&mut self.entries[node as usize], self.registry.get(node));
         if entry.guess.is_some() {
@@ -143,7 +143,7 @@ impl<Position: Eq + Hash, Move: Clone> Table<Position, Move> {
     pub(super) fn expand(
         &mut self,
         from: u32,
-        game: &mut impl Game<Position = Position, Move = Move>,
+        game: &mut impl GameSpace<Position = Position, Move = Move>,
         meter: &mut Meter,
     ) -> Result<()> {
         self.moves.clear();

@@ -44,7 +44,7 @@ pub trait ChanceSpace {
     fn actions(
         &mut self,
         state: &Self::State,
-        out: &mut Gambles<Self::State, Self::Edge>,
+        out: &mut ChanceActions<Self::State, Self::Edge>,
     ) -> Result<()>;
 
     /// A guess at the expected cost from `state`. The policy is the best only if it is never too high.
@@ -65,13 +65,13 @@ pub trait ChanceSpace {
 
 /// Collects the actions of one state.
 #[derive(Debug)]
-pub struct Gambles<State, Edge> {
+pub struct ChanceActions<State, Edge> {
     /// Each action's cost, and how many outcomes it has.
     actions: Vec<(f64, usize)>,
     outcomes: Vec<(Edge, State, f64)>,
 }
 
-impl<State, Edge> Gambles<State, Edge> {
+impl<State, Edge> ChanceActions<State, Edge> {
     /// Adds an action. Each outcome is an edge, the state that it leads to, and its chance. The
     /// cost must be finite and not negative, and the chances must add up to 1.
     pub fn push(&mut self, cost: f64, outcomes: impl IntoIterator<Item = (Edge, State, f64)>) {
@@ -88,7 +88,7 @@ impl<State, Edge> Gambles<State, Edge> {
 ///
 /// ```
 /// use goap_core::Result;
-/// use goap_search::algorithm::{ChanceSpace, Gambles, LeastExpectedCost};
+/// use goap_search::algorithm::{ChanceSpace, ChanceActions, LeastExpectedCost};
 /// use goap_search::{Budget, Meter};
 ///
 /// /// Tossing a coin until it has shown heads twice running.
@@ -102,7 +102,7 @@ impl<State, Edge> Gambles<State, Edge> {
 ///         Ok(heads == 2)
 ///     }
 ///
-///     fn actions(&mut self, &heads: &u32, out: &mut Gambles<u32, Self::Edge>) -> Result<()> {
+///     fn actions(&mut self, &heads: &u32, out: &mut ChanceActions<u32, Self::Edge>) -> Result<()> {
 ///         out.push(1.0, [("heads", heads + 1, 0.5), ("tails", 0, 0.5)]);
 ///         Ok(())
 ///     }
@@ -120,7 +120,7 @@ pub struct LeastExpectedCost<State, Edge> {
     graph: Graph,
     /// One for each of the graph's branches.
     edges: Vec<Edge>,
-    gambles: Gambles<State, Edge>,
+    gambles: ChanceActions<State, Edge>,
     phase: Phase,
     growth: Growth,
     solver: Solver,
@@ -144,7 +144,7 @@ impl<State: Clone + Eq + Hash, Edge: Clone> LeastExpectedCost<State, Edge> {
             registry: Registry::new(),
             graph: Graph::default(),
             edges: Vec::new(),
-            gambles: Gambles { actions: Vec::new(), outcomes: Vec::new() },
+            gambles: ChanceActions { actions: Vec::new(), outcomes: Vec::new() },
             phase: Phase::Solved,
             growth: Growth::default(),
             solver: Solver::default(),
@@ -284,7 +284,7 @@ impl<State: Clone + Eq + Hash, Edge: Clone> LeastExpectedCost<State, Edge> {
         node: u32,
         space: &mut S,
     ) -> Result<u64> {
-        let empty = Gambles { actions: Vec::new(), outcomes: Vec::new() };
+        let empty = ChanceActions { actions: Vec::new(), outcomes: Vec::new() };
         let mut gambles = std::mem::replace(&mut self.gambles, empty);
         space.actions(self.registry.get(node), &mut gambles)?;
         let (first_action, count) = (self.graph.actions.len(), gambles.outcomes.len());

@@ -11,7 +11,7 @@ use goap_core::{Error, ErrorKind, Flaw, Modifiers, Plan, Result};
 use super::engine::{Driver, Solver};
 use super::liveness::{Liveness, Mask, reset, supplies};
 use super::model::{Model, State, work_of};
-use crate::algorithm::{ChanceSpace, Gambles, LeastExpectedCost, NodeId};
+use crate::algorithm::{ChanceActions, ChanceSpace, LeastExpectedCost, NodeId};
 use crate::ground::Branching;
 use crate::heuristic::GoalSplit;
 use crate::{Engine, Meter, NoPlan, Request, Strategy};
@@ -320,7 +320,7 @@ impl ChanceSpace for Space<'_> {
         self.model.rules(self.context).is_goal(&state.0)
     }
 
-    fn actions(&mut self, state: &State, out: &mut Gambles<State, u32>) -> Result<()> {
+    fn actions(&mut self, state: &State, out: &mut ChanceActions<State, u32>) -> Result<()> {
         let mut candidates = std::mem::take(&mut self.knowledge.candidates);
         self.model.list_candidates(state, &mut candidates)?;
         let mut rest = &candidates[..];

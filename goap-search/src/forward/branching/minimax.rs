@@ -7,7 +7,7 @@ use goap_core::{Modifiers, Plan, Result};
 
 use super::engine::{Driver, Solver};
 use super::model::{Model, State, work_of};
-use crate::algorithm::{AlphaBeta, Game};
+use crate::algorithm::{AlphaBeta, GameSpace};
 use crate::ground::Branching;
 use crate::{Engine, Limit, Meter, NoPlan, Request, Strategy};
 
@@ -182,7 +182,7 @@ impl Board<'_> {
     }
 }
 
-impl Game for Board<'_> {
+impl GameSpace for Board<'_> {
     type Position = State;
     type Move = Move;
 

@@ -15,7 +15,7 @@ const MAX_RETRIES: u32 = 16;
 /// A search knows nothing of claims. So [`prepare`](Self::prepare) each one, and if the executor
 /// refuses the plan all the same, ask whether to [`retry`](Self::retry).
 #[derive(Clone, Debug, Default)]
-pub struct Detours {
+pub struct SearchSetup {
     pub(crate) retries: u32,
     /// Steps whose reservations were refused.
     pub(crate) refused: Vec<Step>,
@@ -23,7 +23,7 @@ pub struct Detours {
     pub(crate) quotes: Vec<(Step, Option<f64>)>,
 }
 
-impl Detours {
+impl SearchSetup {
     /// None yet, as for a goal's first search.
     pub fn new() -> Self {
         Self::default()
