@@ -10,7 +10,7 @@ use crate::expr::node::Node;
 use crate::rules::{Env, State};
 use crate::schema::Schema;
 use crate::value::typed;
-use crate::world::{Nearest, Roster};
+use crate::world::{Nearest, NearestQuery, Roster};
 use crate::{Args, Field, FieldId, IntoExpr, Kind, ObjectId, ObjectType, Point, Scope, View};
 
 /// Says which few objects of a type an agent considers, as its goals' targets and for its actions'
@@ -99,7 +99,7 @@ impl CandidatesDef {
         let found = guarded(|| match &self.supply {
             Supply::Nearest(field, from) => {
                 let from = typed(&env.value(from)?)?;
-                let nearest = Nearest::known(view, &[of], *field, from, Some(true), None);
+                let nearest = Nearest::new(view, NearestQuery::known(&[of], *field, from));
                 Ok(nearest.map(|it| it.0).filter(|&it| is_free(it)).take(count).collect())
             }
             Supply::Game(supply) => supply(&Scope::new(env), count),

@@ -39,7 +39,7 @@ pub use crate::watch::{
     Breach, Fact, Facts, PlanValidator, Rest, Subject, Touched, Traced, UnderWay, as_predicted,
     load_changes, mark_all_changed, note_vacancy, save_changes, set_touched, touched,
 };
-pub use crate::world::{Nearest, Newborn, Roster, remove_if_absent};
+pub use crate::world::{Nearest, NearestQuery, Newborn, Roster, remove_if_absent};
 use crate::{
     ActionBuilder, Decl, Domain, DomainBuilder, Effect, Error, Expr, Goal, Kind, Modifiers,
     ParamId, Place, Result, Step, Value, View, World,

@@ -302,7 +302,9 @@ fn draw(seed: u64, step: &Step, weight: f64) -> f64 {
     for value in step.args().values() {
         bits = match value {
             Value::Object(Some(object)) => mix(bits, object.index() as u64),
-            Value::Symbol(symbol) => symbol.as_str().bytes().map(u64::from).fold(bits, mix),
+            Value::Symbol(symbol) => {
+                symbol.as_bytes().iter().copied().map(u64::from).fold(bits, mix)
+            }
             _ => bits,
         };
     }

@@ -60,7 +60,7 @@ impl StableHash {
             Value::Bool(truth) => hash.word(u64::from(*truth)),
             Value::Int(int) => hash.word(*int as u64),
             Value::Float(float) => hash.float(*float),
-            Value::Symbol(symbol) => hash.bytes(symbol.as_str().as_bytes()),
+            Value::Symbol(symbol) => hash.bytes(symbol.as_bytes()),
             Value::Position(at) => hash.float(at.x).float(at.y).float(at.z),
             Value::Object(object) => hash.word(object.map_or(u64::MAX, |o| o.index.into())),
             Value::Set(set) => set.iter().fold(hash, |hash, o| hash.word(o.index.into())),

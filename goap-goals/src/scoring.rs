@@ -12,6 +12,9 @@ use crate::scales::Scales;
 use crate::survey::{Round, Survey, Target, argument};
 use crate::{Commitment, Policy, Ranking, Standing};
 
+/// What it takes to read a goal's definition for a new survey, and to find the memory for that.
+const WORK_TO_BEGIN_SURVEY: u64 = 30;
+
 /// What [`Commitment::rank`] ranks, and on what terms.
 #[derive(Clone, Copy)]
 #[must_use]
@@ -71,7 +74,7 @@ impl Commitment {
     ) -> u64 {
         let (view, Scoring { policy, goals, challenger, is_taken, work: allowance }) =
             (state.into(), scoring);
-        self.match_surveys(goals, view);
+        let new_surveys = self.match_surveys(goals, view);
         self.chooser.notes.retain(|note| !names_removed(note.goal.args(), view.world()));
         self.facts.clear();
         let facts = RefCell::new(std::mem::take(&mut self.facts));
@@ -84,6 +87,7 @@ impl Commitment {
         self.facts = facts.into_inner();
 
         let work = 2
+            + WORK_TO_BEGIN_SURVEY * new_surveys
             + 2 * (ranking.candidates.len() + self.chooser.notes.len()) as u64
             + self.facts.reads / 2;
         let mut round =
@@ -161,23 +165,26 @@ impl Commitment {
         survey.target.gates.as_ref().and(argument(goal, survey.target.param))
     }
 
-    /// Keeps one survey for each goal that needs one, highest tier first.
-    fn match_surveys(&mut self, goals: &[Goal], view: View<'_>) {
+    /// Keeps one survey for each goal that needs one, highest tier first. Says how many are new.
+    fn match_surveys(&mut self, goals: &[Goal], view: View<'_>) -> u64 {
         let param_of = |goal| Target::param_of(goal, view.world());
         self.surveys.retain(|it| {
             goals
                 .get(it.index as usize)
                 .is_some_and(|goal| *goal == it.goal && param_of(goal).is_some())
         });
+        let kept = self.surveys.len();
         for (index, goal) in (0..).zip(goals).filter(|(_, goal)| !goal.params().is_empty()) {
             if self.surveys.iter().all(|it| it.index != index)
                 && let Some(survey) =
                     param_of(goal).and_then(|param| Survey::new(index, goal, param, view.world()))
             {
+                self.surveys.reserve_exact(1);
                 self.surveys.push(survey);
                 self.surveys
                     .sort_by_key(|it| (Reverse(it.goal.def().selection.priority), it.index));
             }
         }
+        (self.surveys.len() - kept) as u64
     }
 }

@@ -171,6 +171,7 @@ impl Node {
         }
     }
 
+    #[inline]
     pub fn children(&self) -> impl Iterator<Item = &Node> {
         let (source, rest): (_, &[Node]) = match self {
             Self::Field(child, _) | Self::Unary(_, child) => (None, std::slice::from_ref(child)),
@@ -186,7 +187,13 @@ impl Node {
 
     /// Whether it, or anything inside it, passes `test`.
     pub fn contains(&self, test: &impl Fn(&Node) -> bool) -> bool {
-        test(self) || self.children().any(|child| child.contains(test))
+        test(self)
+            || match self {
+                Self::Const(_) | Self::Var(_) | Self::Param(_) => false,
+                Self::Field(child, _) | Self::Unary(_, child) => child.contains(test),
+                Self::Binary(_, ends) => ends[0].contains(test) || ends[1].contains(test),
+                _ => self.children().any(|child| child.contains(test)),
+            }
     }
 
     pub fn has_closure(&self) -> bool {

@@ -7,6 +7,9 @@ use crate::Symbol;
 use crate::error::{Result, error};
 use crate::names::closest;
 
+/// Going through this many is quicker than a binary search.
+const FEW: usize = 16;
+
 /// It dereferences to the symbols in the order they were declared. Cloning is cheap.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ClosedList {
@@ -16,16 +19,13 @@ pub struct ClosedList {
 }
 
 impl ClosedList {
-    /// Whether `symbol` is plainly the list's own copy, as nearly all that actions write are.
-    #[inline]
-    pub(crate) fn owns(&self, symbol: &Symbol) -> bool {
-        self.symbols.iter().take(16).any(|own| own.is_copy_of(symbol))
-    }
-
     /// The list's own copy of `symbol`.
     pub(crate) fn find(&self, symbol: &Symbol) -> Result<&Symbol> {
         let at = |index: u32| &self.symbols[index as usize];
-        match self.sorted.binary_search_by_key(&symbol.as_str(), |&index| at(index).as_str()) {
+        if let Some(own) = self.iter().take(FEW).find(|&own| own == symbol) {
+            return Ok(own);
+        }
+        match self.sorted.binary_search_by_key(&symbol.as_bytes(), |&index| at(index).as_bytes()) {
             Ok(rank) => Ok(at(self.sorted[rank])),
             Err(_) => {
                 let quoted = |name: &str| format!("'{}'", name.escape_debug());
@@ -58,7 +58,7 @@ impl FromIterator<Symbol> for ClosedList {
     fn from_iter<I: IntoIterator<Item = Symbol>>(symbols: I) -> Self {
         let symbols = Arc::<[Symbol]>::from_iter(symbols);
         let mut sorted = Vec::from_iter(0..symbols.len() as u32);
-        sorted.sort_by_key(|&index| symbols[index as usize].as_str());
+        sorted.sort_by_key(|&index| symbols[index as usize].as_bytes());
         Self { symbols, sorted: sorted.into() }
     }
 }

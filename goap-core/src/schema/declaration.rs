@@ -158,7 +158,7 @@ pub(crate) fn conform(
         }
         (Value::Symbol(symbol), Kind::Symbol) => {
             // The list's own copy compares by address in the common case.
-            if let Some(list) = one_of.filter(|list| !list.owns(symbol)) {
+            if let Some(list) = one_of {
                 return list.find(symbol).cloned().map(Value::Symbol);
             }
         }

@@ -8,10 +8,15 @@ use std::sync::Arc;
 #[derive(Clone)]
 pub struct Symbol(Text);
 
+/// The most bytes that fit beside a length and a tag, in the size of the other variants.
+const SHORT: usize = 22;
+
 #[derive(Clone)]
 enum Text {
     Static(&'static str),
-    Shared(Arc<str>),
+    /// Its length and its bytes, padded with zeros. Copying it touches no counter that threads share.
+    Short(u8, [u8; SHORT]),
+    Long(Arc<str>),
 }
 
 impl Symbol {
@@ -25,20 +30,27 @@ impl Symbol {
     pub fn as_str(&self) -> &str {
         match &self.0 {
             Text::Static(name) => name,
-            Text::Shared(name) => name,
+            Text::Short(..) => str::from_utf8(self.as_bytes()).expect("it was made from a string"),
+            Text::Long(name) => name,
         }
     }
 
-    /// A quick test, which equal symbols may fail.
     #[inline]
-    pub(crate) fn is_copy_of(&self, other: &Self) -> bool {
-        std::ptr::eq(self.as_str(), other.as_str())
+    pub(crate) fn as_bytes(&self) -> &[u8] {
+        match &self.0 {
+            Text::Static(name) => name.as_bytes(),
+            Text::Short(length, bytes) => &bytes[..usize::from(*length)],
+            Text::Long(name) => name.as_bytes(),
+        }
     }
 }
 
 impl From<&str> for Symbol {
     fn from(name: &str) -> Self {
-        Self(Text::Shared(name.into()))
+        let mut bytes = [0; SHORT];
+        let Some(start) = bytes.get_mut(..name.len()) else { return Self(Text::Long(name.into())) };
+        start.copy_from_slice(name.as_bytes());
+        Self(Text::Short(name.len() as u8, bytes))
     }
 }
 
@@ -47,13 +59,19 @@ impl Eq for Symbol {}
 impl PartialEq for Symbol {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        self.is_copy_of(other) || self.as_str() == other.as_str()
+        if let (Text::Short(length, bytes), Text::Short(other_length, other_bytes)) =
+            (&self.0, &other.0)
+        {
+            return length == other_length && bytes == other_bytes;
+        }
+        let (own, other) = (self.as_bytes(), other.as_bytes());
+        std::ptr::eq(own, other) || own == other
     }
 }
 
 impl Hash for Symbol {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.as_str().hash(state);
+        self.as_bytes().hash(state);
     }
 }
 

@@ -20,8 +20,15 @@ impl<S: State> Traced<'_, S> {
             Place::Var(var) => facts.insert_var(var, world.schema()),
             Place::Field(..) => facts.insert(Fact::at(place)),
         }
-        let declaration = world.roster().declaration(place, world.schema());
-        facts.timed |= declaration.is_ok_and(|declaration| declaration.rate.is_some());
+        let drifting = &world.domain().0.drifting;
+        let may_drift = match place {
+            Place::Var(_) => !drifting.vars.is_empty(),
+            Place::Field(..) => !drifting.fields.is_empty(),
+        };
+        if may_drift && !facts.timed {
+            let declaration = world.roster().declaration(place, world.schema());
+            facts.timed = declaration.is_ok_and(|declaration| declaration.rate.is_some());
+        }
     }
 
     /// Notes that it matters whether `object` is there.

@@ -32,7 +32,7 @@ pub use creating::{Newborn, remove_if_absent};
 pub use memory::Belief;
 pub use roster::Roster;
 pub(crate) use shared::Shared;
-pub use spatial::Nearest;
+pub use spatial::{Nearest, NearestQuery};
 pub use view::View;
 pub use view_mut::ViewMut;
 
@@ -111,6 +111,7 @@ impl World {
     }
 
     /// The time.
+    #[inline]
     pub fn now(&self) -> f64 {
         self.own.now
     }
@@ -165,6 +166,7 @@ impl World {
     }
 
     /// Whether the object is in this world, present or absent.
+    #[inline]
     pub fn has_object(&self, object: ObjectId) -> bool {
         self.roster().has(object)
     }
@@ -187,6 +189,7 @@ impl World {
     }
 
     /// An object's own type.
+    #[inline]
     pub fn type_of(&self, object: ObjectId) -> Result<ObjectType> {
         self.roster().type_of(object)
     }
@@ -254,6 +257,7 @@ impl World {
     }
 
     /// The world as one agent changes it.
+    #[inline]
     pub fn view_mut_as<'a>(&'a mut self, agent: &'a mut AgentState) -> Result<ViewMut<'a>> {
         self.check_agent(agent).map(|()| ViewMut::agent(self, agent))
     }

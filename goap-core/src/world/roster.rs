@@ -196,9 +196,7 @@ impl Roster {
         let (name, of) = self.occupant(id)?;
         match schema.types[of.index()].offset(field) {
             Some(offset) => Ok((*of, offset)),
-            None => {
-                Err(error!(TypeMismatch, "`{name}` has no field `{}`", schema.field(field)?.name))
-            }
+            None => Err(no_such_field(name, field, schema)),
         }
     }
 
@@ -229,6 +227,7 @@ impl Roster {
             Value::Bool(truth) => Value::Bool(truth),
             Value::Int(int) => Value::Int(int),
             Value::Float(float) => Value::Float(float),
+            Value::Position(point) => Value::Position(point),
             _ => self.copy_without_removed(value),
         }
     }
@@ -268,5 +267,13 @@ impl Roster {
         } else {
             foreign("object")
         }
+    }
+}
+
+#[cold]
+fn no_such_field(object: &str, field: FieldId, schema: &Schema) -> Error {
+    match schema.field(field) {
+        Ok(field) => error!(TypeMismatch, "`{object}` has no field `{}`", field.name),
+        Err(error) => error,
     }
 }

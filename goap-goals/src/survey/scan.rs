@@ -3,7 +3,9 @@
 use std::any::Any;
 use std::cell::{Cell, RefCell};
 
-use goap_core::internal::{Env, Nearest, State, Supply, Traced, guarded, is_stand_in};
+use goap_core::internal::{
+    Env, Nearest, NearestQuery, State, Supply, Traced, guarded, is_stand_in,
+};
 use goap_core::{Goal, ObjectId, Value, View};
 
 use super::reading::Reading;
@@ -139,7 +141,7 @@ impl Scan<'_, '_> {
         let (centre, cursor, target) = (*centre, *cursor, &self.survey.target);
         let (of, exists, field) =
             (target.of, !target.is_absent, target.bearing.as_ref().map(|it| it.0));
-        let walk = if target.candidates.is_some() { Nearest::known } else { Nearest::new };
+        let has_unknown = target.candidates.is_none();
         if *reach == Some(f64::INFINITY) {
             return true;
         }
@@ -153,9 +155,11 @@ impl Scan<'_, '_> {
             self.survey.progress.reach = Some(f64::INFINITY);
             return true;
         }
-        let mut nearest = centre
-            .zip(field)
-            .map(|(centre, field)| walk(view, &[of], field, centre, Some(exists), cursor));
+        let mut nearest = centre.zip(field).map(|(centre, field)| {
+            let (types, exists) = (&[of], Some(exists));
+            let known = NearestQuery::known(types, field, centre);
+            Nearest::new(view, NearestQuery { exists, has_unknown, after: cursor, ..known })
+        });
         let all = view.world().objects_of(of).unwrap_or_default();
         let mut by_id =
             all[all.partition_point(|&it| cursor.is_some_and(|cursor| it <= cursor.0))..].iter();

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use goap_core::internal::{Inner, Nearest, State, roster};
+use goap_core::internal::{Inner, Nearest, NearestQuery, State, roster};
 use goap_core::{FieldId, ObjectId, ObjectType, Place, Point, Value, View, World};
 
 use super::{Ruler, is_writable};
@@ -56,7 +56,16 @@ impl Places {
         let world = view.world();
         if let Some(field) = self.indexed_field(world) {
             let types = if of.is_some() { of.as_slice() } else { &self.types };
-            let mut nearest = Nearest::new(view, types, field, from, None, None).within(range);
+            let query = NearestQuery {
+                types,
+                field,
+                from,
+                exists: None,
+                has_unknown: true,
+                range,
+                after: None,
+            };
+            let mut nearest = Nearest::new(view, query);
             nearest.all(|(object, distance)| visit(object, distance));
             self.work += nearest.work();
             return Some(());

@@ -1,7 +1,7 @@
 //! Worker threads for searches.
 
 #[cfg(feature = "threads")]
-use std::sync::Mutex;
+use std::sync::{Mutex, atomic::AtomicUsize, atomic::Ordering};
 
 use goap_core::Result;
 
@@ -61,11 +61,27 @@ impl Threads {
             let (workers, items) = (self.count.min(items.len()) - 1, Mutex::new(items));
             let next = || items.lock().ok()?.next();
             let work_through = || std::iter::from_fn(next).for_each(&work);
-            return pool.in_place_scope(|scope| {
-                (0..workers).for_each(|_| scope.spawn(|_| work_through()));
+            let busy = AtomicUsize::new(workers);
+            let help = || {
                 work_through();
+                busy.fetch_sub(1, Ordering::Relaxed);
+                // The next round follows shortly, and this runs its job if that comes in time.
+                rayon_core::spawn(|| {
+                    stay_awake_while(|| rayon_core::yield_now() == Some(rayon_core::Yield::Idle));
+                });
+            };
+            return pool.in_place_scope(|scope| {
+                (0..workers).for_each(|_| scope.spawn(|_| help()));
+                work_through();
+                stay_awake_while(|| busy.load(Ordering::Relaxed) > 0);
             });
         }
         items.for_each(work);
     }
+}
+
+/// Waits for up to about a quarter of a millisecond, since waking a thread takes as long as a search.
+#[cfg(feature = "threads")]
+fn stay_awake_while(is_waiting: impl Fn() -> bool) {
+    (0..500).take_while(|_| is_waiting()).for_each(|_| std::thread::yield_now());
 }

@@ -5,7 +5,7 @@ mod tree;
 
 use std::sync::Arc;
 
-pub use nearest::Nearest;
+pub use nearest::{Nearest, NearestQuery};
 use tree::Tree;
 
 use crate::schema::Schema;

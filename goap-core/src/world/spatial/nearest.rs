@@ -6,6 +6,7 @@ use std::collections::BinaryHeap;
 
 use super::tree::{Content, Node};
 use crate::error::{Result, error};
+use crate::id::Tag;
 use crate::rules::State;
 use crate::{Field, FieldId, ObjectId, ObjectType, Place, Point, Value, View};
 
@@ -49,7 +50,32 @@ impl<'a> View<'a> {
         } else if !Value::Position(from).is_finite() {
             return Err(error!(InvalidValue, "nothing is near {from:?}"));
         }
-        Ok(Nearest::known(self, &[object_type], position.id(), from, Some(true), None))
+        Ok(Nearest::new(self, NearestQuery::known(&[object_type], position.id(), from)))
+    }
+}
+
+/// Which objects to go through, and from where.
+#[derive(Clone, Copy)]
+pub struct NearestQuery<'a> {
+    /// They must all have the field.
+    pub types: &'a [ObjectType],
+    pub field: FieldId,
+    pub from: Point,
+    /// Keeps it to the objects that exist, or to those that do not.
+    pub exists: Option<bool>,
+    /// Whether it has the objects whose position the agent only assumes.
+    pub has_unknown: bool,
+    /// Nothing is farther away than this.
+    pub range: f64,
+    /// It begins after this object, which an earlier walk gave.
+    pub after: Option<(ObjectId, f64)>,
+}
+
+impl<'a> NearestQuery<'a> {
+    /// All the objects that exist and whose position the agent knows.
+    pub fn known(types: &'a [ObjectType], field: FieldId, from: Point) -> Self {
+        let range = f64::INFINITY;
+        Self { types, field, from, exists: Some(true), has_unknown: false, range, after: None }
     }
 }
 
@@ -58,55 +84,27 @@ pub struct Nearest<'a> {
     from: Point,
     after: Option<(ObjectId, f64)>,
     range: f64,
-    /// A distance's bits are in the order of the distances. A box comes before an object as far away.
-    heap: BinaryHeap<Reverse<(u64, Item)>>,
+    heap: BinaryHeap<Reverse<Entry>>,
     boxes: Vec<&'a Node>,
     /// Those that the agent believes to be elsewhere, in order.
     believed: Vec<ObjectId>,
+    domain: Tag,
     steps: u64,
 }
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Item {
-    Box(u32),
-    Object(ObjectId),
+/// A distance's bits, which are in the order of the distances. Then a bit that is set for an object, so
+/// that a box comes before an object as far away. Last, the box's number or the object's id.
+type Entry = u128;
+
+const IS_OBJECT: Entry = 1 << 64;
+
+fn entry(distance: f64, item: Entry) -> Entry {
+    Entry::from(distance.to_bits()) << 65 | item
 }
 
 impl<'a> Nearest<'a> {
-    /// Goes through the objects of these types, which must have the field. `exists` keeps it to those
-    /// that do or do not. It begins after an object that an earlier walk gave, if there is one.
-    pub fn new(
-        view: View<'a>,
-        types: &[ObjectType],
-        field: FieldId,
-        from: Point,
-        exists: Option<bool>,
-        after: Option<(ObjectId, f64)>,
-    ) -> Self {
-        Self::among(view, types, field, from, exists, after, true)
-    }
-
-    /// The same, without the objects whose position the agent does not know.
-    pub fn known(
-        view: View<'a>,
-        types: &[ObjectType],
-        field: FieldId,
-        from: Point,
-        exists: Option<bool>,
-        after: Option<(ObjectId, f64)>,
-    ) -> Self {
-        Self::among(view, types, field, from, exists, after, false)
-    }
-
-    fn among(
-        view: View<'a>,
-        types: &[ObjectType],
-        field: FieldId,
-        from: Point,
-        exists: Option<bool>,
-        after: Option<(ObjectId, f64)>,
-        has_unknown: bool,
-    ) -> Self {
+    pub fn new(view: View<'a>, query: NearestQuery<'_>) -> Self {
+        let NearestQuery { types, field, from, exists, has_unknown, range, after } = query;
         let (world, schema) = (view.world(), view.world().schema());
         let is_listed = |own| types.iter().any(|&of| schema.is_a(own, of));
         let believed = view.agent_state().beliefs.iter().filter_map(|belief| match belief.0 {
@@ -116,8 +114,9 @@ impl<'a> Nearest<'a> {
         let mut believed = Vec::from_iter(believed);
         believed.dedup();
         let (heap, boxes) = (BinaryHeap::with_capacity(64), Vec::with_capacity(32));
-        let range = f64::INFINITY;
-        let mut nearest = Self { from, after, range, heap, boxes, believed: Vec::new(), steps: 0 };
+        let domain = schema.tag;
+        let mut nearest =
+            Self { from, after, range, heap, boxes, believed: Vec::new(), domain, steps: 0 };
         let mut loose = believed.clone();
         loose.retain(|&object| {
             let place = Place::Field(object, field);
@@ -143,7 +142,10 @@ impl<'a> Nearest<'a> {
             };
             for side in [false, true].into_iter().filter(|&side| exists.is_none_or(|it| it == side))
             {
-                trees[usize::from(side)].0.iter().for_each(|root| nearest.add_box(root));
+                let root = trees[usize::from(side)].0.as_deref();
+                root.and_then(|it| nearest.measure(it))
+                    .into_iter()
+                    .for_each(|it| nearest.add_box(it));
             }
         }
         for object in loose {
@@ -156,18 +158,13 @@ impl<'a> Nearest<'a> {
         Self { believed, ..nearest }
     }
 
-    /// Leaves out what is farther away than this.
-    pub fn within(mut self, range: f64) -> Self {
-        self.heap.retain(|entry| f64::from_bits(entry.0.0) <= range);
-        Self { range, ..self }
-    }
-
     /// The units of work that it has done.
     pub fn work(&self) -> u64 {
         2 + self.steps / 4
     }
 
-    fn add_box(&mut self, node: &'a Node) {
+    /// The box with its distance, unless it can have nothing to give.
+    fn measure(&mut self, node: &'a Node) -> Option<(f64, &'a Node)> {
         let (from, [low, high]) = (self.from, node.corners);
         let corner = |pick: fn(f64, f64, f64) -> f64| {
             let (x, y) = (pick(from.x, low.x, high.x), pick(from.y, low.y, high.y));
@@ -176,9 +173,38 @@ impl<'a> Nearest<'a> {
         let farthest = || corner(|at, low, high| if at - low > high - at { low } else { high });
         self.steps += 1;
         let distance = corner(|at, low, high| at.max(low).min(high));
-        if distance <= self.range && self.after.is_none_or(|(_, reached)| farthest() >= reached) {
-            self.heap.push(Reverse((distance.to_bits(), Item::Box(self.boxes.len() as u32))));
-            self.boxes.push(node);
+        (distance <= self.range && self.after.is_none_or(|(_, reached)| farthest() >= reached))
+            .then_some((distance, node))
+    }
+
+    fn add_box(&mut self, (distance, node): (f64, &'a Node)) {
+        self.heap.push(Reverse(entry(distance, self.boxes.len() as Entry)));
+        self.boxes.push(node);
+    }
+
+    /// Opens a box, and then its nearer half for as long as that is the nearest of all.
+    fn open(&mut self, mut node: &'a Node) {
+        loop {
+            let halves = match &node.content {
+                Content::Fork { halves, .. } => halves.each_ref().map(|half| self.measure(half)),
+                Content::Leaf(entries) => {
+                    return entries.iter().for_each(|&(object, at)| self.add_object(object, at));
+                }
+            };
+            let nearer = match halves {
+                [Some(first), Some(second)] => {
+                    let (nearer, other) =
+                        if second.0 < first.0 { (second, first) } else { (first, second) };
+                    self.add_box(other);
+                    nearer
+                }
+                [Some(only), None] | [None, Some(only)] => only,
+                [None, None] => return,
+            };
+            if self.heap.peek().is_some_and(|first| first.0 < entry(nearer.0, 0)) {
+                return self.add_box(nearer);
+            }
+            (node, self.steps) = (nearer.1, self.steps + 1);
         }
     }
 
@@ -189,7 +215,8 @@ impl<'a> Nearest<'a> {
             && self.after.is_none_or(|(last, reached)| (distance, object) > (reached, last))
             && self.believed.binary_search(&object).is_err()
         {
-            self.heap.push(Reverse((distance.to_bits(), Item::Object(object))));
+            let id = Entry::from(object.index) << 32 | Entry::from(object.generation);
+            self.heap.push(Reverse(entry(distance, IS_OBJECT | id)));
         }
     }
 }
@@ -199,17 +226,14 @@ impl Iterator for Nearest<'_> {
 
     fn next(&mut self) -> Option<Self::Item> {
         loop {
-            let Reverse((distance, item)) = self.heap.pop()?;
+            let Reverse(first) = self.heap.pop()?;
             self.steps += 1;
-            match item {
-                Item::Object(object) => return Some((object, f64::from_bits(distance))),
-                Item::Box(index) => match &self.boxes[index as usize].content {
-                    Content::Leaf(entries) => {
-                        entries.iter().for_each(|&(object, point)| self.add_object(object, point));
-                    }
-                    Content::Fork { halves, .. } => halves.iter().for_each(|it| self.add_box(it)),
-                },
+            if first & IS_OBJECT != 0 {
+                let (index, generation) = ((first >> 32) as u32, first as u32);
+                let object = ObjectId { index, generation, domain: self.domain };
+                return Some((object, f64::from_bits((first >> 65) as u64)));
             }
+            self.open(self.boxes[first as u32 as usize]);
         }
     }
 }
