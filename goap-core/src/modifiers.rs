@@ -130,7 +130,7 @@ impl Modifiers {
         }
     }
 
-    /// The same for many objects at once.
+    /// Forbids each of these objects as this parameter of this action.
     pub fn forbid_arguments(
         &mut self,
         action: ActionId,
@@ -143,7 +143,7 @@ impl Modifiers {
         self.forbidden_arguments.dedup();
     }
 
-    /// Whether that has been forbidden.
+    /// Whether this object is forbidden as this parameter of this action.
     pub fn forbids_argument(
         &self,
         action: ActionId,
@@ -238,6 +238,13 @@ impl Modifiers {
     #[doc(hidden)]
     pub fn has_variety(&self) -> bool {
         self.variety.is_some()
+    }
+
+    /// Whether the prices of all steps of these actions are multiplied by one factor.
+    #[doc(hidden)]
+    pub fn multiplies_alike(&self, actions: &[ActionId]) -> bool {
+        let factor = |action: &ActionId| self.of(*action).multiplier;
+        !self.has_variety() && actions.windows(2).all(|pair| factor(&pair[0]) == factor(&pair[1]))
     }
 
     /// Whether every step of this action gets the same adjustment.

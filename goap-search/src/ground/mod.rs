@@ -15,6 +15,7 @@ mod linear;
 mod literal;
 mod logic;
 mod lower_bound;
+mod numbers;
 mod places;
 mod relevance;
 mod result;

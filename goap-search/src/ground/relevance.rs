@@ -4,12 +4,13 @@
 //! steps can be left out of the search. This is the safe form of the backchaining in Nebel,
 //! Dimopoulos and Koehler (1997), "Ignoring irrelevant facts and operators in plan generation".
 
-use goap_core::internal::{Change, Need, Operand, Schema, Writer};
-use goap_core::{ObjectType, Place, Value};
+use goap_core::internal::{Change, Inner, Need, Operand, Writer};
+use goap_core::{ObjectType, Place, Value, World};
 use smallvec::SmallVec;
 
 use super::Fact;
 use super::bindings::Pinned;
+use super::numbers::is_of_no_help;
 
 /// Past this many wanted values, one pass over a fact's writers beats one pass for each.
 const MAX_WANTED_VALUES: usize = 32;
@@ -40,9 +41,9 @@ pub(super) fn helping_arguments(
     writer: &Writer,
     fact: Fact,
     owner_type: Option<ObjectType>,
-    schema: &Schema,
+    world: &World,
 ) -> Option<Pinned> {
-    let mut pinned = Pinned::new();
+    let (schema, mut pinned) = (&world.domain().def().schema, Pinned::new());
     let mut can_be = |operand: &Operand, value: &Value| match operand {
         Operand::Const(constant) => {
             // An object that has been removed reads as `none`.
@@ -61,6 +62,9 @@ pub(super) fn helping_arguments(
             can_be(member, &Value::Object(Some(object)))
         }
         (_, _, Fact::Member(..)) => true,
+        (.., Fact::Value(place)) if is_of_no_help(writer, need, place, world) => false,
+        // Another constant may saturate, or be an integer that stands for this float.
+        (_, Need::Is(wanted), _) if wanted.kind().is_number() => true,
         (Change::Set(value), Need::Is(wanted), _) => can_be(value, wanted),
         (change, ..) => need.is_helped_by(change),
     };

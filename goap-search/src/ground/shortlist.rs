@@ -11,16 +11,20 @@
 //! - **Near**: only the places within some radius. A plan that leaves that circle pays at least for
 //!   the way out, so one that stays inside and costs no more than that is the cheapest of all.
 
-use goap_core::internal::{ActionDef, BinaryOp, Inner, Need, Node, State, narrowed};
+use goap_core::internal::{
+    ActionDef, BinaryOp, Change, Comparison, Inner, Need, Node, Operand, OutOfBounds, State,
+    Writer, admit, narrowed,
+};
 use goap_core::{
-    Args, Attribute, FieldId, Goal, Kind, Metric, Modifiers, ObjectId, ObjectType, ParamId, Place,
-    Point, Value, VarId, View, World,
+    ActionId, Args, Attribute, FieldId, Goal, Kind, Metric, Modifiers, ObjectId, ObjectType,
+    ParamId, Place, Point, Value, VarId, View, World,
 };
 
 use super::places::Places;
 use super::trips::Trips;
 use super::{
-    Assumptions, Folding, Geography, Linear, Ruler, Simplifier, is_trip_length, lower_bound,
+    Assumptions, Folding, Geography, Linear, Ruler, Simplifier, is_trip_length, is_writable,
+    lower_bound,
 };
 
 /// Up to this many places are simply all grounded.
@@ -30,6 +34,8 @@ const GROWTH: usize = 3;
 /// A hopeful grounding begins with this many objects for an action, and has at most so many.
 const FIRST_CHOICES: usize = 2;
 pub(super) const MAX_CHOICES: usize = 64;
+/// It looks for them among at most this many, since it cannot pause meanwhile.
+const MAX_LOOKS: u64 = 2_048;
 
 pub(crate) struct Shortlist {
     pub stage: Stage,
@@ -42,7 +48,7 @@ pub(crate) struct Shortlist {
     least_fare: f64,
     /// Whether all trips have the same rates, and can run however long they are.
     are_trips_alike: bool,
-    trip_actions: usize,
+    trip_actions: Vec<ActionId>,
     /// The places in a near shortlist's circle, nearest first.
     near: Vec<ObjectId>,
     /// No plan that uses what it leaves out has a lower price, before the agent's modifiers.
@@ -111,7 +117,7 @@ impl Shortlist {
                 least_rate: tariffs.iter().map(rate).reduce(f64::min)?,
                 are_trips_alike: tariffs.iter().all(|it| *it == tariffs[0])
                     && !trips.actions.iter().any(limits_length),
-                trip_actions: tariffs.len(),
+                trip_actions: trips.destinations.iter().map(|it| it.0).collect(),
                 near: Vec::new(),
                 way_out: f64::INFINITY,
                 modifiers: Modifiers::new(),
@@ -123,8 +129,7 @@ impl Shortlist {
     /// The next one to try, if any is worth it.
     pub(crate) fn widened(mut self, view: View<'_>, modifiers: &Modifiers) -> Option<Self> {
         // Otherwise a place that the goal has no use for may be a stepping stone.
-        let has_even_prices =
-            !modifiers.has_variety() && (self.trip_actions == 1 || modifiers.is_neutral());
+        let has_even_prices = modifiers.multiplies_alike(&self.trip_actions);
         let count = match self.stage {
             Stage::Untried if self.are_trips_alike && has_even_prices => {
                 let (stage, modifiers) = (Stage::Hopeful { price_to_beat: 0.0 }, modifiers.clone());
@@ -261,7 +266,6 @@ impl Shortlist {
         let destination = trips.destinations.iter().find(|it| it.0 == action.id);
         let mut conditions = action.requires.entries().iter();
         let (param, range) = match destination {
-            Some(_) if self.is_hopeful() => return None,
             Some((_, destination)) => (locator(destination)?.0, 0.0),
             None => conditions.find_map(|condition| self.nearness(condition))?,
         };
@@ -275,11 +279,14 @@ impl Shortlist {
                 self.within(self.start.0, (radius + range) * (1.0 + 1e-9), Some(of), view)?
             }
             Stage::Hopeful { price_to_beat } => {
-                let (mut objects, mut way_out, own) =
-                    (Vec::new(), self.way_out, least_price(action, goal));
+                let (mut objects, mut looks, mut way_out, own) =
+                    (Vec::new(), 0, self.way_out, least_price(action, goal));
+                // A trip's own price includes its fare.
+                let fare = if destination.is_some() { 0.0 } else { self.least_fare };
                 let is_of_use = |object| {
                     !self.modifiers.forbids_argument(action.id, param, object)
                         && can_be_bound(object, param, view)
+                        && !can_never_suit(object, param, action, view)
                 };
                 self.places.walk(
                     self.start.0,
@@ -288,15 +295,17 @@ impl Shortlist {
                     view,
                     |object, distance| {
                         let way = distance - range.max(0.0) * (1.0 + 1e-9);
-                        let price = own
-                            + if way > 0.0 { self.least_fare + way * self.least_rate } else { 0.0 };
-                        let is_left_out = objects.len() >= FIRST_CHOICES && price >= price_to_beat;
+                        let price =
+                            own + if way > 0.0 { fare + way * self.least_rate } else { 0.0 };
+                        looks += 1;
+                        let has_enough = objects.len() >= FIRST_CHOICES && price >= price_to_beat;
+                        let is_left_out = has_enough || looks > MAX_LOOKS;
                         way_out = if is_left_out { way_out.min(price) } else { way_out };
                         objects.extend((!is_left_out && is_of_use(object)).then_some(object));
                         !is_left_out && objects.len() <= MAX_CHOICES
                     },
                 )?;
-                self.way_out = way_out;
+                (self.way_out, self.places.work) = (way_out, self.places.work + looks / 2);
                 objects.sort_unstable();
                 objects
             }
@@ -357,6 +366,32 @@ fn can_be_bound(object: ObjectId, param: ParamId, view: View<'_>) -> bool {
         || writers.any(|it| Need::Is(Value::Bool(exists)).is_helped_by(&it.change))
 }
 
+/// Whether the action asks something of one of the object's fields that is not so and never will be.
+fn can_never_suit(object: ObjectId, param: ParamId, action: &ActionDef, view: View<'_>) -> bool {
+    let domain = view.world().domain().def();
+    action.requires.entries().iter().any(|condition| {
+        let test = Comparison::of(condition, true);
+        let Some((_, Some(field))) = locator(test.subject).filter(|it| it.0 == param) else {
+            return false;
+        };
+        let place = Place::Field(object, field);
+        let may_pass = |writer: &Writer| match &writer.change {
+            Change::Set(Operand::Const(value)) => {
+                let stored = admit(&view, place, value.clone(), OutOfBounds::Saturate);
+                stored.ok().is_none_or(|it| test.accepts(&it))
+            }
+            change => test.need().is_helped_by(change),
+        };
+        let may_change = || {
+            domain.schema.declarations_of(place.attribute()).any(|it| it.rate.is_some())
+                || domain.writers.of(place.attribute()).any(may_pass)
+        };
+        !matches!(test.value, Value::Object(_) | Value::Set(_))
+            && view.read(place).is_ok_and(|value| !test.accepts(&value))
+            && !(is_writable(view.world(), place) && may_change())
+    })
+}
+
 /// No step of the action costs the goal less.
 fn least_price(action: &ActionDef, goal: &Goal) -> f64 {
     let least = |metric| action.metric(metric).map_or(0.0, |amount| lower_bound(amount).max(0.0));
@@ -365,16 +400,26 @@ fn least_price(action: &ActionDef, goal: &Goal) -> f64 {
 
 /// What each unit of length adds to each metric of a trip that measures it, whatever its arguments.
 fn rates(trip: &ActionDef, view: View<'_>) -> Option<Vec<(Metric, f64)>> {
+    /// The amount is at least this much a unit, and never grows faster.
     fn rate(node: &Node, simplifier: &mut Simplifier<'_>) -> Option<f64> {
-        match node {
-            _ if !node.contains(&is_trip_length) => (lower_bound(node) >= 0.0).then_some(0.0),
-            Node::Binary(BinaryOp::Add, parts) => {
-                Some(rate(&parts[0], simplifier)? + rate(&parts[1], simplifier)?)
-            }
-            _ => {
-                let (fixed, rate) = Linear::of(&simplifier.node(node))?.by_length()?;
-                (fixed >= 0.0 && rate >= 0.0).then_some(rate)
-            }
+        if !node.contains(&is_trip_length) {
+            return (lower_bound(node) >= 0.0).then_some(0.0);
+        }
+        let simple = simplifier.node(node);
+        if let Some((fixed, rate)) = Linear::of(&simple).and_then(|it| it.by_length()) {
+            return (fixed >= 0.0 && rate >= 0.0).then_some(rate);
+        }
+        let Node::Binary(op, parts) = node else { return None };
+        let mut factor = |node| Linear::of(&simplifier.node(node)).filter(|it| it.terms.is_empty());
+        let factors = parts.each_ref().map(|part| factor(part).map(|it| it.constant));
+        let mut of = |side: usize| rate(&parts[side], simplifier);
+        match (op, factors) {
+            (BinaryOp::Add, _) => Some(of(0)? + of(1)?),
+            (BinaryOp::Max, _) => Some(of(0)?.max(of(1)?)),
+            (BinaryOp::Mul, [Some(factor @ 0.0..), _]) => Some(of(1)? * factor),
+            (BinaryOp::Mul, [_, Some(factor @ 0.0..)]) => Some(of(0)? * factor),
+            (BinaryOp::Div, [_, Some(divisor)]) if divisor > 0.0 => Some(of(0)? / divisor),
+            _ => None,
         }
     }
     let mut assumptions = Assumptions::default();

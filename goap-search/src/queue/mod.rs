@@ -30,6 +30,8 @@ use turn::{Stage, TurnState};
 const ROUND: usize = 16;
 const WIDEST_ROUND: usize = 256;
 const LINE_PER_TURN: usize = 32;
+/// In a long line, repeating this many of a round's searches is quicker than running each alone.
+const TOLERATED_CLASHES: u32 = 3;
 /// A round has fewer searches rather than slices smaller than this.
 const SMALLEST_SLICE: u64 = 512;
 const LARGEST_SLICE: u64 = 16_384;
@@ -106,7 +108,8 @@ impl SearchQueue {
     }
 
     /// As [`push`](Self::push), for an agent whose answer clashed with another's from the same
-    /// round. For each such agent one round holds a single search, which sees all earlier answers.
+    /// round. For each such agent one round holds a single search, which sees all earlier answers. In a
+    /// long line, the first few clashes of a round are let pass.
     pub fn push_after_clash(&mut self, agent: AgentId, urgency: i64) {
         self.solo_rounds = self.solo_rounds.saturating_add(1);
         self.push(agent, urgency);
@@ -234,6 +237,9 @@ impl SearchQueue {
             if self.by_age.len() >= ROUND {
                 break;
             }
+        }
+        if self.solo_rounds <= TOLERATED_CLASHES && self.len() > 2 * ROUND {
+            self.solo_rounds = 0;
         }
         let widest = match self.solo_rounds {
             0 => (self.len() / LINE_PER_TURN).clamp(ROUND, WIDEST_ROUND) as u64,

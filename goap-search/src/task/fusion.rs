@@ -74,10 +74,9 @@ impl Fusion {
 
     fn add_move(&mut self, task: &Task, travel: &Travel, fan: &Fan, footprint: &Footprint) {
         let number = self.moves.len() as u8;
-        let everywhere = || vec![true; travel.points.len()];
         let mut goes_anywhere = false;
-        // By action, the tests that all of its steps share, and where they can run.
-        let mut purposes = Vec::<(Option<ActionId>, Vec<Test>, Vec<bool>)>::new();
+        // By action, the tests that all of its steps share, and where they can run unless that is anywhere.
+        let mut purposes = Vec::<(Option<ActionId>, Vec<Test>, Option<Vec<bool>>)>::new();
         let mut add = |action, tests: &[Test], site: Option<u32>| {
             let index =
                 purposes.iter().rposition(|purpose| purpose.0 == action).unwrap_or_else(|| {
@@ -85,16 +84,15 @@ impl Fusion {
                     purposes.push((
                         action,
                         guard.copied().collect(),
-                        vec![false; travel.points.len()],
+                        Some(vec![false; travel.points.len()]),
                     ));
                     purposes.len() - 1
                 });
             let (_, guard, sites) = &mut purposes[index];
             guard.retain(|test| tests.contains(test));
             match site {
-                Some(site) => sites[site as usize] = true,
-                None if sites.contains(&false) => *sites = everywhere(),
-                None => {}
+                Some(site) => sites.iter_mut().for_each(|sites| sites[site as usize] = true),
+                None => *sites = None,
             }
         };
         let mut reads = ReadsPlace { task, slot: travel.slot, last: None };
@@ -125,6 +123,7 @@ impl Fusion {
 
         let mut groups = Vec::<(Vec<Vec<Test>>, Vec<bool>)>::new();
         for (_, mut guard, sites) in purposes {
+            let sites = sites.unwrap_or_else(|| vec![true; travel.points.len()]);
             // A guard is tested before the move.
             guard.retain(|test| {
                 !footprint.changes[test.slot as usize]

@@ -11,6 +11,84 @@ use crate::support::random::Dice;
 use crate::support::{compare_on_seeds, oracle};
 
 fn colony(dice: &mut Dice, stacks: usize, beds: usize) -> String {
+    if dice.one_in(3) { holding(dice, stacks, beds) } else { weighing(dice, stacks, beds) }
+}
+
+/// The agent carries an amount, which it may also hold as an object.
+fn weighing(dice: &mut Dice, stacks: usize, beds: usize) -> String {
+    let price = dice.pick(&["D", "D", "1 + D", "max(20, D)", "max(D, 8) / 2", "min(D, 30)"]);
+    let wear = dice.pick(&["noise = 1", "noise = 1", "energy -= D / 8", "energy += D / 64"]);
+    let trip = |name: &str, of: &str| {
+        format!("{name} = {{ params = 'p: {of}', effects = ['at = p.pos', '{wear}'], cost = '{price}' }}\n")
+            .replace('D', "distance(at, p.pos)")
+    };
+    let trips = match dice.one_in(3) {
+        true => trip("go", "stack") + &trip("go_home", "bed") + &trip("go_back", "depot"),
+        false => trip("go", "place"),
+    };
+    let start = dice.pick(&[0, 0, 2]);
+    let load = dice.pick(&["min = 0, max = 4", "min = 0, max = 4", "min = -1, max = 5"]);
+    let room = dice.pick(&["load == 0", "load == 0", "load <= 0", "load + s.amount <= 4", "true"]);
+    let take = dice.pick(&[
+        "'load = s.amount', 's.amount = 0'",
+        "'load += s.amount', 's.amount = 0'",
+        "'load += 1', 's.amount -= 1'",
+    ]);
+    let stocked = dice.pick(&["s.amount > 0", "s.amount > 0", "s.amount >= 2", "true"]);
+    let (grip, ungrip) = dice.pick(&[("held = s", "held = none"), ("noise = 1", "noise = 1")]);
+    let laden = dice.pick(&["load > 0", "load != 0", "load == 2", "held != none", "true"]);
+    let unload = dice.pick(&["load = 0", "load = 0", "load -= 2"]);
+    let snack = dice.pick(&["s.is_food", "s.amount == 3", "false"]);
+    let (nap, shed) =
+        (dice.pick(&["false", "false", "energy >= 45"]), dice.pick(&["false", "false", "true"]));
+    let wants = dice.pick(&[
+        "['stack0.amount == 0', 'load == 0']",
+        "['stack0.amount == 0', 'load == 0']",
+        "['stack0.amount <= 0', 'stack1.amount <= 0', 'load <= 0']",
+        "['stack0.amount == 0', 'is_delivered']",
+        "['stack0.amount == 0', 'load == 0', 'energy >= 50']",
+        "'load == 2'",
+        "['load == 0', 'is_delivered']",
+        "'is_fed'",
+        "'energy >= 80'",
+        "['energy >= 80', 'load == 0']",
+    ]);
+    let mut text = format!(
+        r#"
+        vars = {{ at = [0, 0, 0], load = {{ value = {start}, {load} }}, held = {{ ref = "stack" }}, is_delivered = false, is_fed = false, noise = 0, energy = {{ value = 50.0, min = 40.0, max = 90.0 }} }}
+        types.place.pos = [0, 0, 0]
+        types.stack = {{ extends = "place", amount = {{ value = 1, min = 0, max = 3 }}, is_food = false }}
+        types.bed.extends = "place"
+        types.depot.extends = "place"
+        goals.goal.wants = {wants}
+        [actions]
+        {trips}
+        lift = {{ params = "s: stack", requires = ['at == s.pos', '{room}', '{stocked}'], effects = [{take}, '{grip}'] }}
+        put = {{ params = "d: depot", requires = ['at == d.pos', '{laden}'], effects = ['{unload}', '{ungrip}', 'is_delivered = true'] }}
+        eat = {{ params = "s: stack", requires = ['at == s.pos', '{snack}'], effects = 'is_fed = true' }}
+        sleep = {{ params = "b: bed", requires = 'at == b.pos', effects = 'energy += 40', cost = 3 }}
+        nap = {{ requires = '{nap}', effects = 'energy += 20', cost = 30 }}
+        shed = {{ requires = '{shed}', effects = 'load = 0', cost = 25 }}
+        [objects]
+        depot0 = {{ type = "depot", pos = [20, 0, 0] }}
+        "#
+    );
+    for (kind, index) in (0..stacks).map(|it| ("stack", it)).chain((0..beds).map(|it| ("bed", it)))
+    {
+        let (x, y, amount, is_food) =
+            (dice.below(60), dice.below(60), dice.below(4), dice.one_in(8));
+        let more = if kind == "bed" {
+            String::new()
+        } else {
+            format!(", amount = {amount}, is_food = {is_food}")
+        };
+        text += &format!("{kind}{index} = {{ type = '{kind}', pos = [{x}, {y}, 0]{more} }}\n");
+    }
+    text
+}
+
+/// The agent holds one object at a time.
+fn holding(dice: &mut Dice, stacks: usize, beds: usize) -> String {
     let by_reference = dice.one_in(2);
     let (at, go, there) = match by_reference {
         true => (
@@ -98,7 +176,7 @@ fn forbid_some_beds(world: &World, dice: &mut Dice) -> Modifiers {
 
 #[test]
 fn small_colonies_get_their_cheapest_plans() {
-    compare_on_seeds(150, 0.8, |seed| {
+    compare_on_seeds(450, 0.5, |seed| {
         let mut dice = Dice::new(seed);
         let text = colony(&mut dice, 3, 2);
         println!("{text}");
@@ -114,7 +192,7 @@ fn small_colonies_get_their_cheapest_plans() {
 #[test]
 fn large_colonies_get_the_plans_that_grounding_everything_gives() {
     let quick = AtomicU32::new(0);
-    compare_on_seeds(200, 0.7, |seed| {
+    compare_on_seeds(400, 0.5, |seed| {
         let mut dice = Dice::new(seed);
         let text = colony(&mut dice, 70, 70);
         println!("{text}");
@@ -134,12 +212,12 @@ fn large_colonies_get_the_plans_that_grounding_everything_gives() {
         quick.fetch_add(u32::from(planner.stats().work < 2_000), Ordering::Relaxed);
         true
     });
-    assert!(quick.into_inner() >= 50, "too few were answered from a shortlist");
+    assert!(quick.into_inner() >= 100, "too few were answered from a shortlist");
 }
 
 #[test]
 fn a_narrowed_world_gives_the_plans_of_a_world_without_the_other_objects() {
-    compare_on_seeds(100, 0.8, |seed| {
+    compare_on_seeds(300, 0.5, |seed| {
         let mut dice = Dice::new(seed);
         let domain = goap_files::from_toml(&colony(&mut dice, 12, 6)).unwrap();
         let (mut narrowed, mut emptied, goal) =
@@ -162,4 +240,50 @@ fn a_narrowed_world_gives_the_plans_of_a_world_without_the_other_objects() {
         }
         true
     });
+}
+
+/// Each of these is one way to write the same job, and none needs a look at most of the stacks.
+#[test]
+fn hauling_takes_the_same_work_however_many_stacks_there_are() {
+    let (walk, far) = ("cost = 'distance(at, p.pos)'", "cost = 'max(1, distance(at, p.pos))'");
+    let tiring = "'at = p.pos', 'energy -= distance(at, p.pos) / 8'";
+    let (empty, room) = ("load == 0", "load + s.amount <= 9");
+    for (price, arrival, space, take, start) in [
+        (walk, "'at = p.pos'", empty, "'load = s.amount'", 0),
+        (walk, "'at = p.pos'", empty, "'load = s.amount'", 7),
+        (far, "'at = p.pos'", empty, "'load = s.amount', 'held = s'", 7),
+        (walk, tiring, room, "'load += s.amount'", 7),
+    ] {
+        let work = [200, 2_000].map(|stacks| {
+            let mut text = format!(
+                r#"
+                vars = {{ at = [0, 0, 0], load = {start}, held = {{ ref = "stack", value = "stack1" }}, energy = 90.0 }}
+                types.place.pos = [0, 0, 0]
+                types.stack = {{ extends = "place", amount = 3 }}
+                goals.haul.wants = ['stack0.amount == 0', 'load <= 0', 'energy >= 10']
+                [actions]
+                go = {{ params = "p: place", effects = [{arrival}], {price} }}
+                lift = {{ params = "s: stack", requires = ['at == s.pos', '{space}', 's.amount > 0'], effects = [{take}, 's.amount = 0'] }}
+                put = {{ requires = ['at == depot.pos', 'load > 0'], effects = ['load = 0', 'held = none'] }}
+                [objects]
+                depot = {{ type = "place", pos = [0, -40, 0] }}
+                stack0 = {{ type = "stack", pos = [30, 0, 0] }}
+                "#
+            )
+            .replace("'load <= 0'", if space == empty { "'load == 0'" } else { "'load <= 0'" });
+            for index in 1..stacks {
+                let (x, y) = (index % 50, 1 + index / 50);
+                text += &format!("stack{index} = {{ type = 'stack', pos = [{x}, {y}, 0] }}\n");
+            }
+            let domain = goap_files::from_toml(&text).unwrap();
+            let (world, goal) = (domain.world(), domain.goal("haul").unwrap());
+            let mut planner = Planner::default();
+            let plan = planner.plan(Request::new(&world, &goal), &()).unwrap();
+            // The start, the stack and the depot make a triangle with sides of 30, 40 and 50.
+            let cheapest = if start == 0 { 30 + 1 + 50 + 1 } else { 40 + 1 + 50 + 1 + 50 + 1 };
+            assert_eq!(plan.cost(), f64::from(cheapest), "{text}");
+            planner.stats().work
+        });
+        assert!(work[1] < 3_000 && work[1] < 2 * work[0], "{work:?} for {price}, {space}, {take}");
+    }
 }

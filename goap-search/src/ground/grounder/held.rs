@@ -6,7 +6,8 @@
 //! all needs are known, the grounding is abandoned unless that argument turns out to apply.
 
 use goap_core::internal::{
-    ActionDef, BinaryOp, Change, EffectNode, Inner, Need, Node, Operand, named_objects, roster,
+    ActionDef, BinaryOp, Change, Comparison, EffectNode, Inner, Need, Node, Operand, WriteOp,
+    Writer, named_objects, roster,
 };
 use goap_core::{ActionId, Attribute, Kind, ObjectType, ParamId, Place, Value, VarId, World};
 
@@ -113,8 +114,8 @@ impl Grounder {
 
     /// Whether an effect helps no need when the variable holds some other object.
     fn is_of_no_use(&self, effect: &EffectNode, held: &Held, world: &World) -> bool {
-        let (target, value) = match effect {
-            EffectNode::Write { target, value, .. } => (target, value),
+        let (target, op, value) = match effect {
+            EffectNode::Write { target, op, value } => (target, op, value),
             EffectNode::Block { then, .. } => {
                 return then.iter().all(|it| self.is_of_no_use(it, held, world));
             }
@@ -123,16 +124,15 @@ impl Grounder {
         let facts = self.ground.facts.list().iter().filter_map(|fact| fact.place());
         let mut places = facts.filter(|place| Some(place.attribute()) == target.attribute());
         match target {
-            Node::Var(var) if *var == held.var => {
-                let needs = self
-                    .ground
-                    .facts
-                    .find(Fact::Value(Place::Var(*var)))
-                    .map(|index| &self.needs[index]);
+            &Node::Var(var)
+                if let (WriteOp::Set, Node::Const(value)) = (op, value)
+                    && only_undoes_taking(var, value, held.var, world) =>
+            {
+                true
+            }
+            &Node::Var(var) if var == held.var => {
                 let helps = |need: &Need| need.is_helped_by(&Change::Set(Operand::Const(NONE)));
-                *value == Node::Const(NONE)
-                    && (!needs.is_some_and(|it| it.any(helps))
-                        || is_taken_with_empty_hands(*var, world))
+                *value == Node::Const(NONE) && !self.has_need(Fact::Value(Place::Var(var)), helps)
             }
             Node::Field(owner, _)
                 if **owner == Node::Var(held.var)
@@ -150,16 +150,30 @@ impl Grounder {
     }
 }
 
-/// Whether the variable is `none` before any step that puts an object in it.
-fn is_taken_with_empty_hands(var: VarId, world: &World) -> bool {
+/// Whether a variable has this value before any step that puts an object in `hands`, and only such a
+/// step gives it another.
+fn only_undoes_taking(var: VarId, value: &Value, hands: VarId, world: &World) -> bool {
     let domain = world.domain().def();
-    let takers = domain
-        .writers
-        .of(Attribute::Var(var))
-        .filter(|it| matches!(it.change, Change::Set(Operand::Param(_))));
-    takers.filter_map(|writer| writer.action).all(|action| {
-        let mut tests =
-            domain.actions[action.index()].requires.entries().iter().flat_map(Node::comparisons);
-        tests.any(|test| test == (&Node::Var(var), BinaryOp::Eq, &Node::Const(NONE)))
-    })
+    let takers = || {
+        let writers = domain.writers.of(Attribute::Var(hands));
+        writers.filter(|it| matches!(it.change, Change::Set(Operand::Param(_)))).map(|it| it.action)
+    };
+    let asks_for_it = |condition| {
+        let test = Comparison::of(condition, true);
+        *test.subject == Node::Var(var)
+            && (test.op == BinaryOp::Eq || value.kind() == Kind::Bool)
+            && test.accepts(value)
+    };
+    let always_takes = |effect: &_| matches!(effect, EffectNode::Write { target: Node::Var(it), .. } if *it == hands);
+    let is_harmless = |writer: &Writer| {
+        matches!(&writer.change, Change::Set(Operand::Const(own)) if own == value)
+            || takers().any(|taker| taker == writer.action)
+    };
+    let mut actions = takers().flatten().map(|action| &domain.actions[action.index()]);
+    domain.schema.vars[var.index()].rate.is_none()
+        && actions.all(|action| {
+            action.requires.entries().iter().any(asks_for_it)
+                && (var == hands || action.effects.iter().any(always_takes))
+        })
+        && domain.writers.of(Attribute::Var(var)).all(is_harmless)
 }

@@ -3,23 +3,22 @@
 mod branching;
 mod cases;
 mod held;
+mod helpers;
 mod narrowing;
 mod ranges;
 mod tracking;
 
 use std::collections::VecDeque;
 
-use goap_core::internal::{
-    Access, Binder, Inner, Need, Node, Span, perform_bits, performed_target, roster,
-};
-use goap_core::{ActionId, Args, Goal, Metric, Place, Step, Value, View, World};
+use goap_core::internal::{Access, Inner, Need, Node, perform_bits, performed_target};
+use goap_core::{ActionId, Args, Goal, Step, Value, View, World};
 use rustc_hash::FxHashSet;
 
 use self::cases::Split;
 use self::ranges::Owners;
 use super::bindings::{Bindings, Pinned};
 use super::logic::may_be_undefined;
-use super::relevance::{Needs, helping_arguments};
+use super::relevance::Needs;
 use super::trips::Trips;
 use super::{Branching, Ground, Refinement};
 use super::{Condition, Fact, Facts, Folding, GroundStep, Literal, Simplifier, Write};
@@ -47,6 +46,8 @@ pub(crate) struct Grounder {
     owners: Owners,
     /// The literals of the latest step that a hopeful grounding leaves out.
     hoped: Vec<Literal>,
+    /// All that it has left out so far, each with its step's index.
+    left_out: Vec<(usize, Literal)>,
     held: Vec<held::Held>,
     /// Whether the steps that take time have been queued, because its passing may help.
     time_helps: bool,
@@ -92,6 +93,7 @@ impl Grounder {
             splits: Vec::new(),
             owners: Owners::default(),
             hoped: Vec::new(),
+            left_out: Vec::new(),
             held: Vec::new(),
             time_helps: false,
             needs: Vec::with_capacity(domain.schema.vars.len().min(64)),
@@ -314,10 +316,7 @@ impl Grounder {
             if self.is_far(&ground, source) {
                 return;
             }
-            ground
-                .condition
-                .literals
-                .retain(|it| !(self.hoped.contains(it) || self.overlooks(it, source)));
+            self.relax(&mut ground, source);
         }
         self.need_condition(&ground.condition, source);
         ground.metrics.iter().for_each(|(_, amount)| self.need_reads(amount, source));
@@ -344,111 +343,6 @@ impl Grounder {
         self.work += WORK_PER_STEP + WORK_PER_ARGUMENT * ground.step.args().values().count() as u64;
         self.ground.steps.push(ground);
         self.ground.memory += GroundStep::BYTES;
-    }
-
-    fn find_helpers(&mut self, fact: Fact, need: &Need, source: Source<'_>) {
-        let (Some(place), world) = (fact.place(), source.view.world()) else { return };
-        if self.find_trips_to(fact, need, source) {
-            return;
-        }
-        let domain = world.domain().def();
-        let owner_type = match place {
-            Place::Field(object, _) => self.ground.assumptions.type_of(world, object),
-            Place::Var(_) => None,
-        };
-        for (index, writer) in domain.writers.of(place.attribute()).enumerate() {
-            self.work += u64::from(index % 8 == 7);
-            match writer.action {
-                Some(action) if self.is_fully_queued[action.index()] => {}
-                Some(action) => {
-                    if let Some(pinned) =
-                        helping_arguments(need, writer, fact, owner_type, &domain.schema)
-                    {
-                        self.queue_action(action, pinned);
-                    }
-                }
-                // Even an event that only hinders has to be foreseen.
-                None if helping_arguments(
-                    &Need::Anything,
-                    writer,
-                    fact,
-                    owner_type,
-                    &domain.schema,
-                )
-                .is_some() =>
-                {
-                    self.let_time_matter(source);
-                }
-                None => {}
-            }
-        }
-        if let Some(rate) =
-            roster(world).declaration(place, &domain.schema).ok().and_then(|d| d.rate.as_ref())
-        {
-            let rate = self.simplify(source, &Args::NONE, &[], |simplifier| match place {
-                Place::Field(owner, _) => simplifier.with(Binder::OWNER, owner, |s| s.node(rate)),
-                Place::Var(_) => simplifier.node(rate),
-            });
-            self.need_reads(&rate, source);
-            let span = Span::of(&rate, &|_| None);
-            self.ground.rates.insert(fact, rate);
-            match need {
-                Need::Higher if span.high <= 0.0 => self.track_time(source),
-                Need::Lower if span.low >= 0.0 => self.track_time(source),
-                _ => self.let_time_matter(source),
-            }
-        }
-    }
-
-    /// Then any step that takes time may help, by letting it pass.
-    fn let_time_matter(&mut self, source: Source<'_>) {
-        if std::mem::replace(&mut self.time_helps, true) || self.abandons_at(usize::MAX) {
-            return;
-        }
-        let domain = source.view.world().domain().def();
-        let is_zero =
-            |node: &Node| matches!(node, Node::Const(value) if value.as_number() == Some(0.0));
-        for action in &domain.actions {
-            let waits = action.id == ActionId::WAIT && !domain.events.is_empty();
-            if waits || action.metric(Metric::DURATION).is_some_and(|duration| !is_zero(duration)) {
-                self.queue_action(action.id, Pinned::new());
-            }
-        }
-        self.track_time(source);
-    }
-
-    /// Where it only hinders, a step that does nothing else of use can still be left out.
-    fn track_time(&mut self, source: Source<'_>) {
-        if std::mem::replace(&mut self.ground.time_matters, true) {
-            return;
-        }
-        let (domain, mut effects) = (source.view.world().domain().def(), Vec::new());
-        self.simplify(source, &Args::NONE, &[], |simplifier| {
-            domain
-                .events
-                .iter()
-                .flat_map(|event| &event.effects)
-                .for_each(|e| simplifier.effect(e, &mut effects));
-        });
-        effects.iter().for_each(|effect| self.need_effect_reads(effect, source));
-        self.ground.event_effects = effects;
-    }
-
-    /// False if no dormant effect writes a tracked fact.
-    fn wake_effects(&mut self, source: Source<'_>) -> bool {
-        let mut dormant = std::mem::take(&mut self.dormant_effects);
-        let before = dormant.len();
-        self.work += before as u64;
-        dormant.retain(|&(step, index)| {
-            let effect = &self.ground.steps[step].other_effects[index];
-            if !self.ground.facts.is_written_by(effect) {
-                return true;
-            }
-            self.need_effect_reads(&effect.clone(), source);
-            false
-        });
-        self.dormant_effects = dormant;
-        self.dormant_effects.len() < before
     }
 
     fn queue_action(&mut self, action: ActionId, pinned: Pinned) {

@@ -1,14 +1,19 @@
 //! Keeping a grounding to a [`Shortlist`], or abandoning it when it cannot be.
 
-use goap_core::internal::{ActionDef, BinaryOp, Change, Inner, Need, Operand, Writer, bindable};
+use goap_core::internal::{
+    ActionDef, BinaryOp, Change, EffectNode, Inner, Need, Node, Operand, WriteOp, Writer, bindable,
+};
 use goap_core::{Attribute, Kind, Place, Value, VarId};
 
 use super::ranges::kind_of;
 use super::{Grounder, Source};
+use crate::ground::numbers::need_of;
 use crate::ground::relevance::helping_arguments;
 use crate::ground::shortlist::{MANY_PLACES, MAX_CHOICES, locator};
 use crate::ground::trips::Trips;
-use crate::ground::{Condition, Fact, Geography, GroundStep, Literal, Shortlist, is_trip_length};
+use crate::ground::{
+    Condition, Fact, Geography, GroundStep, Linear, Literal, Shortlist, is_trip_length,
+};
 
 /// A hopeful grounding is abandoned if it comes to more steps than this.
 const MAX_STEPS: usize = 256;
@@ -84,21 +89,44 @@ impl Grounder {
         hoped
     }
 
+    /// Takes the literals out of a step's condition that are hoped for or overlooked.
+    pub(super) fn relax(&mut self, step: &mut GroundStep, source: Source<'_>) {
+        step.condition.literals.retain(|literal| {
+            let is_left_out = self.hoped.contains(literal) || self.overlooks(literal, source);
+            self.left_out.extend(is_left_out.then(|| (self.ground.steps.len(), literal.clone())));
+            !is_left_out
+        });
+    }
+
+    /// Puts back those whose helpers were needed anyway. That takes no further step, and keeps a plan
+    /// from picking up two stacks with one pair of hands.
+    fn restore_literals(&mut self, source: Source<'_>) {
+        let place = self.ground.geography.as_ref().map(Geography::fact);
+        for (step, literal) in std::mem::take(&mut self.left_out) {
+            let need = need_of(&literal, source.view.world());
+            if Some(literal.fact) != place
+                && kind_of(literal.fact, source).is_some()
+                && self.has_need(literal.fact, |it| *it == need || *it == Need::Anything)
+            {
+                self.ground.steps[step].condition.literals.push(literal);
+            }
+        }
+    }
+
     /// Whether a bold grounding leaves a step's condition out because too many steps could meet it.
     /// The steps that the goal needs anyway often do.
-    pub(super) fn overlooks(&mut self, literal: &Literal, source: Source<'_>) -> bool {
+    fn overlooks(&mut self, literal: &Literal, source: Source<'_>) -> bool {
         let (Some(shortlist), Some(trips), Some(place)) =
             (&mut self.ground.shortlist, &self.trips, literal.fact.place())
         else {
             return false;
         };
-        let (world, need) = (source.view.world(), literal.need());
+        let (world, need) = (source.view.world(), need_of(literal, source.view.world()));
         let domain = world.domain().def();
         let owner_type =
             if let Place::Field(owner, _) = place { world.type_of(owner).ok() } else { None };
         let is_wide = |writer: &Writer| {
-            let pinned =
-                helping_arguments(&need, writer, literal.fact, owner_type, &domain.schema)?;
+            let pinned = helping_arguments(&need, writer, literal.fact, owner_type, world)?;
             let mut open = domain.actions[writer.action?.index()]
                 .params
                 .iter()
@@ -192,6 +220,7 @@ impl Grounder {
     /// A hopeful grounding's sites are those that its trips end at.
     pub(super) fn finish_hoping(&mut self, source: Source<'_>) {
         self.ground.is_abandoned |= !self.can_do_without_unheld(source.view.world());
+        self.restore_literals(source);
         let ground = &mut self.ground;
         let (Some(shortlist), Some(place)) =
             (&ground.shortlist, ground.geography.as_ref().map(Geography::fact))
@@ -202,13 +231,40 @@ impl Grounder {
             ground.steps.iter().flat_map(|step| &step.writes).filter(|write| write.fact == place);
         ground.geography =
             shortlist.geography(writes.map(|write| write.value.clone()), source.view);
-        let mut is_length_kept = false;
-        for effect in ground.steps.iter().flat_map(|step| &step.other_effects) {
-            effect.visit_expressions(&mut |node| {
-                is_length_kept |=
-                    node.contains(&is_trip_length) && ground.facts.is_written_by(effect);
-            });
+        let mut effects = self.ground.steps.iter().flat_map(|step| &step.other_effects);
+        let may_detour = effects.any(|effect| self.may_reward_detour(effect, place, source));
+        self.ground.is_abandoned |= self.ground.geography.is_none() || may_detour;
+    }
+
+    /// Whether an effect could make it better to stop on the way. It cannot if it only wears a number
+    /// down in proportion to the way, and nothing else changes that number except at some place.
+    fn may_reward_detour(&self, effect: &EffectNode, place: Fact, source: Source<'_>) -> bool {
+        let mut reads_length = false;
+        effect.visit_expressions(&mut |node| reads_length |= node.contains(&is_trip_length));
+        if !(reads_length && self.ground.facts.is_written_by(effect)) {
+            return false;
         }
-        ground.is_abandoned |= ground.geography.is_none() || is_length_kept;
+        let &EffectNode::Write { target: Node::Var(var), op, ref value } = effect else {
+            return true;
+        };
+        let wanted = match (op, Linear::of(value).and_then(|it| it.by_length())) {
+            (WriteOp::Sub, Some((0.0.., 0.0..))) => Need::Higher,
+            (WriteOp::Add, Some((0.0.., 0.0..))) => Need::Lower,
+            _ => return true,
+        };
+        let (fact, domain) = (Fact::Value(Place::Var(var)), source.view.world().domain().def());
+        let writers = || domain.writers.of(Attribute::Var(var));
+        let Some([(trip, _)]) = self.trips.as_ref().map(|it| &it.destinations[..]) else {
+            return true;
+        };
+        let is_anywhere = |step: &&GroundStep| {
+            step.step.action() != *trip
+                && step.condition.literals.iter().all(|it| it.value_of(place).is_none())
+        };
+        let writes_it =
+            |step: &GroundStep| writers().any(|it| it.action == Some(step.step.action()));
+        self.has_need(fact, |need| *need != wanted)
+            || writers().filter(|it| it.action.is_none_or(|it| it == *trip)).count() > 1
+            || self.ground.steps.iter().filter(is_anywhere).any(writes_it)
     }
 }

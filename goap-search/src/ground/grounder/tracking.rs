@@ -1,12 +1,13 @@
 //! Turning what an expression reads into needs, which makes those facts tracked.
 
-use goap_core::internal::{Access, EffectNode, Inner, Need, Node, UnaryOp, roster};
+use goap_core::internal::{Access, BinaryOp, EffectNode, Inner, Need, Node, UnaryOp, roster};
 use goap_core::{Attribute, FieldId, Kind, Place};
 
 use super::{BYTES_PER_FACT, Grounder, Source};
 use crate::ground::logic::is_total;
+use crate::ground::numbers::need_of;
 use crate::ground::relevance::Needs;
-use crate::ground::{Condition, Fact, Literal, is_writable};
+use crate::ground::{Condition, Fact, Linear, Literal, Term, is_writable};
 
 impl Grounder {
     pub(super) fn need(&mut self, fact: Fact, need: Need) {
@@ -18,8 +19,13 @@ impl Grounder {
         self.unexplored_needs.extend(self.needs[index].add(need).map(|need| (fact, need)));
     }
 
+    /// Whether the fact is tracked, and one of its needs passes the test.
+    pub(super) fn has_need(&self, fact: Fact, test: impl Fn(&Need) -> bool) -> bool {
+        self.ground.facts.find(fact).is_some_and(|index| self.needs[index].any(test))
+    }
+
     pub(super) fn need_condition(&mut self, condition: &Condition, source: Source<'_>) {
-        condition.literals.iter().for_each(|literal| self.need(literal.fact, literal.need()));
+        condition.literals.iter().for_each(|literal| self.need_literal(literal, source));
         condition.rest.iter().for_each(|node| self.need_truth(node, true, source));
     }
 
@@ -27,8 +33,7 @@ impl Grounder {
     fn need_truth(&mut self, node: &Node, wanted: bool, source: Source<'_>) {
         match (Literal::of(node), node) {
             (Some(literal), _) => {
-                let literal = if wanted { literal } else { literal.negated() };
-                self.need(literal.fact, literal.need());
+                self.need_literal(&if wanted { literal } else { literal.negated() }, source);
             }
             // A literal that guards a read through `none` matters both ways.
             (None, Node::And(parts) | Node::Or(parts)) if is_total(node) => {
@@ -37,8 +42,15 @@ impl Grounder {
             (None, Node::Unary(UnaryOp::Not, operand)) => {
                 self.need_truth(operand, !wanted, source);
             }
+            _ if let Some(sum) = sum_to_raise(node, wanted, source) => {
+                sum.into_iter().for_each(|(fact, need)| self.need(fact, need));
+            }
             _ => self.need_reads(node, source),
         }
+    }
+
+    fn need_literal(&mut self, literal: &Literal, source: Source<'_>) {
+        self.need(literal.fact, need_of(literal, source.view.world()));
     }
 
     pub(super) fn need_reads(&mut self, node: &Node, source: Source<'_>) {
@@ -115,4 +127,18 @@ impl Grounder {
             }
         }
     }
+}
+
+/// If a condition compares two sums of numbers, which way each of those has to go.
+fn sum_to_raise(node: &Node, wanted: bool, source: Source<'_>) -> Option<Vec<(Fact, Need)>> {
+    use BinaryOp::{Ge, Gt, Le, Lt};
+    let Node::Binary(op @ (Lt | Le | Gt | Ge), sides) = node else { return None };
+    let is_left_higher = matches!(op, Gt | Ge) == wanted;
+    let mut needs = Vec::new();
+    for (term, weight) in Linear::difference(&sides[0], &sides[1])?.terms {
+        let Term::Number(fact @ Fact::Value(place)) = term else { return None };
+        let need = if (weight > 0.0) == is_left_higher { Need::Higher } else { Need::Lower };
+        needs.extend(is_writable(source.view.world(), place).then_some((fact, need)));
+    }
+    Some(needs)
 }
