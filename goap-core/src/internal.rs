@@ -31,8 +31,8 @@ pub use crate::rules::{
 pub use crate::save::Envelope;
 pub use crate::save::{
     Difference, Loader, Named, Opaque, Real, SavedBelief, SavedCall, SavedFacts, SavedGoal,
-    SavedId, SavedModifiers, SavedNarrowing, SavedState, SavedValue, SavedWorld, Saver, damaged,
-    fingerprint,
+    SavedId, SavedModifiers, SavedNarrowing, SavedPlace, SavedState, SavedValue, SavedWorld, Saver,
+    Since, damaged, fingerprint,
 };
 pub use crate::schema::{ClosedList, Declaration, OutOfBounds, Schema};
 pub use crate::watch::{

@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use goap_core::internal::{
-    Inner, Loader, SavedGoal, SavedId, SavedModifiers, SavedState, Saver, damaged, goal_after,
-    saved,
+    Inner, Loader, SavedGoal, SavedId, SavedModifiers, SavedState, Saver, Since, damaged,
+    goal_after, saved,
 };
 use goap_core::{ActionId, AgentId, Goal, Result};
 use goap_exec::internal::{SavedExecutor, SavedSensors, latest_goal};
@@ -34,6 +34,10 @@ saved! {
         pub executor: SavedExecutor,
         sensors: SavedSensors,
         commands: Vec<SavedCommand>,
+        /// What its step needs of other agents.
+        requests: Since<2, Option<SavedRequests>>,
+        /// What it has agreed to do for another.
+        favour: Since<2, Option<SavedFavour>>,
     }
 
     struct SavedFormerRole {
@@ -51,10 +55,6 @@ saved! {
         Pause,
         Resume,
         Leave,
-        /// No command, but what its step needs of other agents. This and the next come first.
-        Asking(SavedRequests),
-        /// No command, but what it has agreed to do for another.
-        Helping(SavedFavour),
     }
 }
 
@@ -65,12 +65,9 @@ impl SavedAgent {
         let listed = &listed_goals(&mind.role, former);
         let goal = |goal: &Goal| saver.goal(goal, listed);
         let own_goals = mind.own_goals.as_ref().map(|own| own.iter().map(goal).collect());
-        let call =
-            mind.call.iter().map(|it| SavedRequests::new(it, saver).map(SavedCommand::Asking));
-        let favour =
-            mind.favour.iter().map(|it| SavedFavour::new(it, saver).map(SavedCommand::Helping));
+        let requests = mind.call.as_ref().map(|call| SavedRequests::new(call, saver));
+        let favour = mind.favour.as_ref().map(|favour| SavedFavour::new(favour, saver));
         let commands = mind.commands.iter().map(|c| SavedCommand::new(c, listed, saver));
-        let commands = call.chain(favour).chain(commands);
         let goals = mind.commitment.current().zip(latest_goal(&mind.executor));
         let performed = goals.into_iter().flat_map(|(goal, remaining)| performed(goal, remaining));
         let performs_step = mind.executor.is_changing_behaviors();
@@ -92,6 +89,8 @@ impl SavedAgent {
             executor: SavedExecutor::new(&mind.executor, stage, saver)?,
             sensors: SavedSensors::new(&mind.sensors, &mind.role.0.sensors),
             commands: commands.collect::<Result<_>>()?,
+            requests: Since(requests.transpose()?),
+            favour: Since(favour.transpose()?),
         })
     }
 
@@ -124,13 +123,8 @@ impl SavedAgent {
             return Err(damaged("an agent is given commands after its removal"));
         }
         mind.commands = self.commands.iter().filter_map(|c| c.load(listed, loader)).collect();
-        for command in &self.commands {
-            match command {
-                SavedCommand::Asking(call) => mind.call = call.load(id, loader),
-                SavedCommand::Helping(favour) => mind.favour = favour.load(loader),
-                _ => {}
-            }
-        }
+        mind.call = self.requests.as_ref().and_then(|requests| requests.load(id, loader));
+        mind.favour = self.favour.as_ref().and_then(|favour| favour.load(loader));
 
         let performs_step = self.former_role.as_ref().is_some_and(|former| former.performs_step);
         let performer = former.as_ref().filter(|_| performs_step).unwrap_or(&role);
@@ -170,7 +164,6 @@ impl SavedCommand {
             Self::Pause => Command::Pause,
             Self::Resume => Command::Resume,
             Self::Leave => Command::Leave,
-            Self::Asking(_) | Self::Helping(_) => return None,
         })
     }
 }

@@ -1,9 +1,12 @@
 //! A crowd, to and from its saved form.
 
+use std::time::Duration;
+
 use goap_core::internal::{
-    Loader, Opaque, SavedState, SavedWorld, Saver, damaged, mark_all_changed, saved,
+    Loader, Opaque, SavedState, SavedWorld, Saver, Since, damaged, mark_all_changed, saved,
 };
-use goap_core::{AgentId, Result};
+use goap_core::{AgentId, Error, ErrorKind, Result};
+use goap_exec::Ticket;
 use goap_exec::internal::{SavedClaims, settle_in};
 
 use super::agent::{FindRole, SavedAgent};
@@ -22,6 +25,15 @@ saved! {
         claims: SavedClaims,
         /// What lets the same release go on exactly as it would have. Any other can do without.
         pub resumption: Option<Opaque>,
+        time_per_tick: Since<2, Option<Duration>>,
+        seed: Since<2, u64>,
+        /// What a change of domain has left for the next tick to report, by agent.
+        unreported: Since<2, Vec<(u64, SavedEvent)>>,
+    }
+
+    enum SavedEvent {
+        DroppedStep { ticket: u64, step: String },
+        Error(String),
     }
 
     struct SavedSlot {
@@ -42,6 +54,9 @@ impl SavedCrowd {
             Ok(SavedSlot { id: slot.id.to_bits(), agent: agent.transpose()? })
         });
         let joined = crowd.shared.events.iter().filter(|event| event.kind == EventKind::Joined);
+        let unreported = crowd.shared.events.iter();
+        let unreported =
+            unreported.filter_map(|it| Some((it.agent.to_bits(), SavedEvent::new(it)?)));
         Ok(Self {
             world: saver.world()?,
             starting_state: saver.state(&crowd.shared.starting_state)?,
@@ -50,6 +65,9 @@ impl SavedCrowd {
             joined: joined.map(|event| event.agent.to_bits()).collect(),
             claims: SavedClaims::new(crowd.shared.timeline.stage(), saver),
             resumption: None,
+            time_per_tick: Since(crowd.allowance.time),
+            seed: Since(crowd.shared.timeline.stage().seed()),
+            unreported: Since(unreported.collect()),
         })
     }
 
@@ -57,7 +75,8 @@ impl SavedCrowd {
     pub fn load(&self, loader: &mut Loader<'_>, find_role: &mut FindRole<'_>) -> Result<Crowd> {
         let mut crowd = Crowd::new(loader.world.clone());
         crowd.shared.starting_state = loader.state(&self.starting_state)?;
-        crowd.allowance.work = self.work_per_tick;
+        (crowd.allowance.work, crowd.allowance.time) = (self.work_per_tick, *self.time_per_tick);
+        crowd.set_seed(*self.seed);
         for (index, slot) in self.slots.iter().enumerate() {
             let id = AgentId::from_bits(slot.id);
             if id.index() != index {
@@ -91,7 +110,36 @@ impl SavedCrowd {
             let state = crowd.shared.world.view_mut_as(&mut mind.state)?;
             settle_in(&mind.executor, &mut crowd.shared.timeline.scene(state, &mut ()));
         }
+        for (agent, event) in self.unreported.iter() {
+            let agent = AgentId::from_bits(*agent);
+            crowd.find_mind(agent).ok_or_else(|| damaged("an event names a missing agent"))?;
+            crowd.shared.events.push(event.load(loader.world.now(), agent));
+        }
         Ok(crowd)
+    }
+}
+
+impl SavedEvent {
+    fn new(event: &Event) -> Option<Self> {
+        match (&event.kind, event.dropped_step()) {
+            (EventKind::StepEnded { ticket, .. }, Some(step)) => {
+                Some(Self::DroppedStep { ticket: ticket.number(), step: step.into() })
+            }
+            (EventKind::Error { error }, _) => Some(Self::Error(error.to_string())),
+            _ => None,
+        }
+    }
+
+    fn load(&self, now: f64, agent: AgentId) -> Event {
+        match self {
+            Self::DroppedStep { ticket, step } => {
+                Event::dropped(now, Ticket::new(agent, *ticket), step.clone())
+            }
+            Self::Error(message) => {
+                let error = Error::new(ErrorKind::Other, message);
+                Event::new(now, agent, EventKind::Error { error })
+            }
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use goap_core::internal::{Loader, Saver};
 use goap_core::{Domain, LoadReport, Result};
-use goap_exec::internal::{end_for_new_domain, rebind, set_waiting_at, waiting_at};
+use goap_exec::internal::{end_for_new_domain, rebind};
 use rustc_hash::FxHashMap;
 
 use super::crowd::{SavedCrowd, start_afresh};
@@ -59,12 +59,10 @@ impl Crowd {
     fn hand_over(&mut self, new: &mut Self, game: &mut dyn Any) {
         new.shared.events = std::mem::take(&mut self.shared.events);
         new.shared.records_rankings = self.shared.records_rankings;
-        new.set_seed(self.shared.timeline.stage().seed());
         let now = self.world().now();
         for (old, new) in self.slots.iter_mut().zip(&mut new.slots) {
             let Some((old, new)) = old.mind.as_mut().zip(new.mind.as_mut()) else { continue };
             new.records_rankings = old.records_rankings;
-            set_waiting_at(&mut new.executor, waiting_at(&old.executor));
             if old.executor.running(now).is_some() && new.executor.running(now).is_none() {
                 let turn =
                     &mut Turn { shared: &mut self.shared, queue: &mut self.queue, game, now };

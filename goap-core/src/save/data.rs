@@ -1,7 +1,7 @@
 //! The saved forms of worlds, steps and goals. They are part of [the format](super).
 
 use super::definition::SavedDefinition;
-use super::{Bytes, Real};
+use super::{Bytes, Real, Since};
 use crate::CustomValue;
 
 /// Declares saved forms, in a crate that has a `serde` feature.
@@ -42,6 +42,8 @@ __saved! {
     pub struct SavedCall {
         pub name: String,
         pub args: Named<SavedValue>,
+        /// The one that a plan assumes for the step.
+        pub outcome: Since<2, Option<String>>,
     }
 
     pub struct SavedGoal {
@@ -55,7 +57,7 @@ __saved! {
         Listed { namesakes_before: u32 },
         /// Made on the spot with code in it, so there is nothing to find it by.
         Elsewhere,
-        /// Made on the spot, and kept as data.
+        /// Made on the spot, and kept as data. This and the next came with format 2.
         Defined(SavedDefinition),
         /// What this part of a joint action, or this action that delegates, asks of an agent.
         Requested { action: String },
@@ -65,6 +67,14 @@ __saved! {
         pub now: Real,
         pub vars: Named<SavedValue>,
         pub beliefs: Vec<SavedBelief>,
+        /// The facts that it has learned or forgotten, and has yet to report.
+        pub news: Since<2, Vec<SavedPlace>>,
+    }
+
+    pub struct SavedPlace {
+        /// `None` for a variable.
+        pub object: Option<String>,
+        pub name: String,
     }
 
     pub struct SavedBelief {
@@ -89,6 +99,8 @@ __saved! {
         pub objects: Vec<SavedObject>,
         pub shared: Named<SavedValue>,
         pub own: SavedState,
+        /// Whether it is the snapshot of an agent, which sees observed facts only as it remembers them.
+        pub is_observer: Since<2, bool>,
     }
 
     pub struct SavedModifiers {

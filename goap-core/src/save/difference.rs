@@ -33,7 +33,9 @@ impl SavedWorld {
         };
         let objects = self.objects.iter().filter(|it| !has(base, it)).cloned().collect();
         let (shared, own) = (self.shared.clone(), self.own.clone());
-        (Self { declared: Vec::new(), generations: Vec::new(), objects, shared, own }, difference)
+        let (declared, generations, is_observer) =
+            (Vec::new(), Vec::new(), self.is_observer.clone());
+        (Self { declared, generations, objects, shared, own, is_observer }, difference)
     }
 
     /// Undoes [`subtract`](Self::subtract).

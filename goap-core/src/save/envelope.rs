@@ -6,10 +6,11 @@ use std::marker::PhantomData;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
+use super::since::encoding::in_format;
 use super::{Bytes, Opaque, damaged};
 use crate::error::{Result, error};
 
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 /// A `T` in its postcard encoding. Text formats spell it out, for people to read.
 #[derive(Clone, PartialEq)]
@@ -23,7 +24,8 @@ struct Wire<C> {
     checksum: String,
     /// A later format is skipped unread: in text because it has another key, which works in any
     /// order of keys, and in binary because it is a run of bytes.
-    contents_1: Option<C>,
+    #[serde(rename = "contents_2", alias = "contents_1")]
+    contents: Option<C>,
 }
 
 impl<T: Serialize + DeserializeOwned> Envelope<T> {
@@ -31,40 +33,48 @@ impl<T: Serialize + DeserializeOwned> Envelope<T> {
     pub fn seal(kind: &str, contents: &T) -> Result<Self> {
         let bytes = encode(contents)?;
         let (kind, checksum) = (kind.into(), checksum(&bytes));
-        Ok(Self(Wire { kind, format: FORMAT, checksum, contents_1: Some(bytes) }, PhantomData))
+        Ok(Self(Wire { kind, format: FORMAT, checksum, contents: Some(bytes) }, PhantomData))
     }
 
     /// The contents, unless they are of another kind or format, or have changed since.
     pub fn open(&self, kind: &str) -> Result<T> {
         let wire = &self.0;
-        if wire.format != FORMAT {
-            let format = wire.format;
-            let message = format!("has format {format}, but this release reads format {FORMAT}");
+        let format = wire.format;
+        if !(1..=FORMAT).contains(&format) {
+            let message =
+                format!("has format {format}, but this release reads formats 1 to {FORMAT}");
             return Err(error!(InvalidSave, "this save {message}"));
         }
         if wire.kind != kind {
             let found = wire.kind.escape_debug();
             return Err(error!(InvalidSave, "this save is of kind `{found}`, not `{kind}`"));
         }
-        let bytes = wire.contents_1.as_deref().ok_or_else(|| damaged("it has no contents"))?;
+        let bytes = wire.contents.as_deref().ok_or_else(|| damaged("it has no contents"))?;
         if checksum(bytes) != wire.checksum {
             return Err(damaged("its checksum is wrong"));
         }
-        decode(bytes).ok_or_else(|| damaged("its contents cannot be decoded"))
+        in_format(format, || decode(bytes)).ok_or_else(|| damaged("its contents cannot be decoded"))
+    }
+
+    /// The same save in the present format. One that does not open stays as it is, for loading to say why.
+    fn migrated(self) -> Self {
+        let kind = &self.0.kind;
+        let contents = (self.0.format < FORMAT).then(|| self.open(kind).ok()).flatten();
+        contents.and_then(|contents| Self::seal(kind, &contents).ok()).unwrap_or(self)
     }
 }
 
 impl<C> Wire<C> {
-    fn around<D>(&self, contents_1: Option<D>) -> Wire<D> {
+    fn around<D>(&self, contents: Option<D>) -> Wire<D> {
         let (kind, checksum) = (self.kind.clone(), self.checksum.clone());
-        Wire { kind, format: self.format, checksum, contents_1 }
+        Wire { kind, format: self.format, checksum, contents }
     }
 }
 
 impl<T: Serialize + DeserializeOwned> Serialize for Envelope<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         // Contents that were skipped unread are refused here too, or they would be lost in silence.
-        if !serializer.is_human_readable() && self.0.contents_1.is_some() {
+        if !serializer.is_human_readable() && self.0.contents.is_some() {
             return self.0.serialize(serializer);
         }
         let contents = self.open(&self.0.kind).map_err(ser::Error::custom)?;
@@ -75,11 +85,11 @@ impl<T: Serialize + DeserializeOwned> Serialize for Envelope<T> {
 impl<'de, T: Serialize + DeserializeOwned> Deserialize<'de> for Envelope<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         if !deserializer.is_human_readable() {
-            return Ok(Self(Wire::deserialize(deserializer)?, PhantomData));
+            return Ok(Self(Wire::deserialize(deserializer)?, PhantomData).migrated());
         }
         let wire = Wire::<T>::deserialize(deserializer)?;
-        let bytes = wire.contents_1.as_ref().map(encode).transpose().map_err(de::Error::custom)?;
-        Ok(Self(wire.around(bytes), PhantomData))
+        let bytes = in_format(wire.format, || wire.contents.as_ref().map(encode).transpose());
+        Ok(Self(wire.around(bytes.map_err(de::Error::custom)?), PhantomData).migrated())
     }
 }
 
@@ -90,20 +100,19 @@ impl<T> fmt::Debug for Envelope<T> {
 }
 
 impl Opaque {
-    /// Wraps the contents.
-    pub fn pack(stamp: String, contents: &impl Serialize) -> Result<Self> {
-        Ok(Self { stamp, bytes: Bytes(encode(contents)?) })
+    /// Wraps the contents. `setting` stands for whatever they depend on besides the release.
+    pub fn pack(setting: u64, contents: &impl Serialize) -> Result<Self> {
+        Ok(Self { stamp: stamp(setting), bytes: Bytes(encode(contents)?) })
     }
 
-    /// What it was packed with.
-    pub fn stamp(&self) -> &str {
-        &self.stamp
+    /// The contents, if this release packed them in the same setting.
+    pub fn unpack<T: DeserializeOwned>(&self, setting: u64) -> Option<T> {
+        (self.stamp == stamp(setting)).then(|| decode(&self.bytes.0))?
     }
+}
 
-    /// The contents, if they have this shape.
-    pub fn unpack<T: DeserializeOwned>(&self) -> Option<T> {
-        decode(&self.bytes.0)
-    }
+fn stamp(setting: u64) -> String {
+    format!("{} format {FORMAT} {setting:016x}", env!("CARGO_PKG_VERSION"))
 }
 
 fn encode(contents: &impl Serialize) -> Result<Vec<u8>> {

@@ -1,9 +1,8 @@
 //! From names to handles. What does not fit gives `None`, and a line in the report.
 
-use super::saver::NEWS;
 use super::{
     CustomTypes, LoadReport, SavedArgument, SavedBelief, SavedCall, SavedId, SavedModifiers,
-    SavedState, SavedValue,
+    SavedPlace, SavedState, SavedValue,
 };
 use crate::error::{Error, Result, error};
 use crate::perception::argument_of;
@@ -59,22 +58,13 @@ impl<'a> Loader<'a> {
     }
 
     pub fn step(&mut self, call: &SavedCall) -> Option<Step> {
-        if let [args @ .., (key, SavedValue::Symbol(outcome))] = &call.args[..]
-            && key.is_empty()
-        {
-            let step =
-                self.plain_step(&SavedCall { name: call.name.clone(), args: args.into() })?;
-            return self.fit("a step", step.with_outcome(Some(outcome), self.world.domain()));
-        }
-        self.plain_step(call)
-    }
-
-    fn plain_step(&mut self, call: &SavedCall) -> Option<Step> {
         let action = self.action(&call.name)?;
         let params = &self.world.domain().0.actions[action.index()].params;
         let args = self.args(call, params);
         let args = args.and_then(|args| check_all_bound(call, params, &args).map(|()| args));
-        self.fit("a step", args).map(|args| Step::new(action).with_args(args))
+        let step = Step::new(action).with_args(self.fit("a step", args)?);
+        let Some(outcome) = call.outcome.as_deref() else { return Some(step) };
+        self.fit("a step", step.with_outcome(Some(outcome), self.world.domain()))
     }
 
     /// Its clock is kept from being ahead of the world's, where it would wait in silence.
@@ -94,10 +84,6 @@ impl<'a> Loader<'a> {
         }
         for SavedBelief { object, name, value } in &saved.beliefs {
             let place = |name: &str| self.place(object.as_deref(), name);
-            if let Some(fact) = name.strip_prefix(NEWS) {
-                state.news.extend(place(fact).ok().filter(|&fact| self.world.hides(fact)));
-                continue;
-            }
             // A memory of a fact that is no longer observed would hide the truth for ever.
             if let Some(Ok(fact)) = argument_of("known", name).map(place)
                 && place(name).is_err()
@@ -107,6 +93,10 @@ impl<'a> Loader<'a> {
             let stored = place(name)
                 .and_then(|place| self.world.imagine(&mut state)?.set(place, self.value(value)?));
             self.fit("a belief", stored);
+        }
+        for SavedPlace { object, name } in saved.news.iter() {
+            let fact = self.place(object.as_deref(), name).ok();
+            state.news.extend(fact.filter(|&fact| self.world.hides(fact)));
         }
         state.touched = 0;
         Ok(state)

@@ -6,10 +6,16 @@
 //! # The format
 //!
 //! The names and the order of the fields and variants of every `Saved*` type, here and in the
-//! sibling crates, are format 1, which `testdata/format1` pins. An enum may gain variants after
-//! those that it has. Any other change needs a new format number and key in the envelope, and a copy
-//! of the old types to read format 1 with. Whatever depends on how this release works inside goes in
-//! an [`Opaque`], which may change freely.
+//! sibling crates, are the save format, which `testdata/format1` and `format2` pin. Nothing in them
+//! may be renamed, moved or removed. Nor may the names that the library gives to nameless objects,
+//! stand-ins and memories change, since saves go by them. A release adds state like this:
+//!
+//! 1. It raises `FORMAT` in the envelope, and renames the key of the contents to match.
+//! 2. It adds fields as [`Since`] that format, and variants after those that an enum has.
+//! 3. It adds fixtures that hold the new state.
+//!
+//! Whatever depends on how this release works inside goes in an [`Opaque`], which may change freely
+//! because another release does without it. So nothing that a game has set belongs there.
 
 #[allow(missing_docs)]
 mod data;
@@ -28,6 +34,7 @@ mod loader;
 #[allow(missing_docs)]
 mod saver;
 mod scalars;
+mod since;
 mod types;
 mod world;
 
@@ -44,6 +51,7 @@ pub use fingerprint::fingerprint;
 pub use loader::{Loader, damaged};
 pub use saver::Saver;
 pub use scalars::{Bytes, Real};
+pub use since::Since;
 pub use types::CustomTypes;
 
 /// What did not fit the domain that a save was loaded into, and was left out.

@@ -2,13 +2,10 @@
 
 use super::{
     Bytes, CustomTypes, Named, Real, SavedActionModifier, SavedArgument, SavedBelief, SavedCall,
-    SavedId, SavedModifiers, SavedState, SavedValue, SavedVariety,
+    SavedId, SavedModifiers, SavedPlace, SavedState, SavedValue, SavedVariety, Since,
 };
 use crate::error::Result;
 use crate::{ActionId, AgentState, Args, Modifiers, ObjectId, Place, Step, Value, World};
-
-/// Before a belief's name, it makes the entry an item of the agent's news. No name can begin so.
-pub(super) const NEWS: char = '\n';
 
 #[derive(Clone, Copy)]
 pub struct Saver<'a> {
@@ -43,18 +40,19 @@ impl<'a> Saver<'a> {
 
     pub fn step(&self, step: &Step) -> Result<SavedCall> {
         let domain = self.world.domain();
-        let mut call = self.call(domain.action_name(step.action())?, step.args())?;
-        // Its outcome goes last, under the empty name, which no parameter can have.
-        call.args
-            .extend(step.outcome(domain).map(|it| (String::new(), SavedValue::Symbol(it.into()))));
-        Ok(call)
+        let outcome = Since(step.outcome(domain).map(String::from));
+        Ok(SavedCall { outcome, ..self.call(domain.action_name(step.action())?, step.args())? })
     }
 
     pub(super) fn call(&self, name: &str, args: &Args) -> Result<SavedCall> {
         let args = args.pairs().iter().map(|(param, value)| {
             Ok((self.world.schema().param(*param)?.name.to_string(), self.value(value)?))
         });
-        Ok(SavedCall { name: name.into(), args: args.collect::<Result<_>>()? })
+        Ok(SavedCall {
+            name: name.into(),
+            args: args.collect::<Result<_>>()?,
+            outcome: Since(None),
+        })
     }
 
     pub fn state(&self, state: &AgentState) -> Result<SavedState> {
@@ -65,23 +63,27 @@ impl<'a> Saver<'a> {
         for (place, value) in &state.beliefs {
             beliefs.extend(self.fact(*place, value)?);
         }
-        for &fact in &state.news {
-            let news = self.fact(fact, &Value::Bool(true))?;
-            beliefs.extend(news.map(|it| SavedBelief { name: format!("{NEWS}{}", it.name), ..it }));
-        }
-        Ok(SavedState { now: Real(state.now), vars, beliefs })
+        let news = state.news.iter().filter_map(|&fact| self.place(fact).transpose());
+        let news = Since(news.collect::<Result<_>>()?);
+        Ok(SavedState { now: Real(state.now), vars, beliefs, news })
     }
 
     /// A value for a place, unless that is a field of an object which has been removed.
     pub fn fact(&self, place: Place, value: &Value) -> Result<Option<SavedBelief>> {
+        let Some(SavedPlace { object, name }) = self.place(place)? else { return Ok(None) };
+        let value = self.value(&self.world.roster().without_removed(value))?;
+        Ok(Some(SavedBelief { object, name, value }))
+    }
+
+    /// `None` for a field of an object that has been removed.
+    pub fn place(&self, place: Place) -> Result<Option<SavedPlace>> {
         let object = match place {
             Place::Field(object, _) if !self.world.has_object(object) => return Ok(None),
             Place::Field(object, _) => Some(self.world.name_of(object)?.into()),
             Place::Var(_) => None,
         };
-        let value = self.value(&self.world.roster().without_removed(value))?;
         let name = self.world.schema().attribute_name(place.attribute())?.into();
-        Ok(Some(SavedBelief { object, name, value }))
+        Ok(Some(SavedPlace { object, name }))
     }
 
     pub fn modifiers(&self, modifiers: &Modifiers) -> Result<SavedModifiers> {

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    CustomTypes, LoadReport, Loader, Named, SavedObject, SavedValue, SavedWorld, Saver, damaged,
+    CustomTypes, LoadReport, Loader, Named, SavedObject, SavedValue, SavedWorld, Saver, Since,
+    damaged,
 };
 use crate::creation::is_stand_in;
 use crate::error::{Result, error};
@@ -38,15 +39,13 @@ impl Saver<'_> {
             let [value, start] = [&world.shared, starting].map(|s| s.load(Place::Var(id), schema));
             Some((&*var.name, value.ok()?, start.ok()?))
         });
-        let mut own = self.state(&world.own)?;
-        // The snapshot of an observer says so under the empty name, which no variable can have.
-        own.vars.extend(world.own.is_observer().then(|| (String::new(), SavedValue::Bool(true))));
         Ok(SavedWorld {
             declared: declared_names(world.domain()),
             generations: world.roster().generations(),
             objects,
             shared: self.facts(shared)?,
-            own,
+            own: self.state(&world.own)?,
+            is_observer: Since(world.own.is_observer()),
         })
     }
 }
@@ -70,15 +69,13 @@ impl<'a> Loader<'a> {
             }
         }
         loader.world.own.now = saved.own.now.time()?;
-        let mut own = saved.own.clone();
-        let is_observer = own.vars.pop_if(|(name, _)| name.is_empty()).is_some();
-        loader.world.own = loader.state(&own)?;
+        loader.world.own = loader.state(&saved.own)?;
         let observed = std::mem::take(&mut loader.world.own.observed);
         // Setting a fact drops a belief about it.
         let beliefs = std::mem::take(&mut loader.world.own.beliefs);
         loader.set_all("a variable", None, &saved.shared);
         loader.world.own.beliefs = beliefs;
-        if is_observer {
+        if *saved.is_observer {
             (loader.world.own.observed, loader.world.is_snapshot) = (observed, true);
         }
         Ok(loader)

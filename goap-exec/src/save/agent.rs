@@ -64,15 +64,6 @@ pub fn latest_goal(executor: &Executor) -> Option<&Goal> {
     executor.progress.plan.as_ref().map(|plan| plan.goal())
 }
 
-/// The position that it has left to a rival.
-pub fn waiting_at(executor: &Executor) -> Option<u64> {
-    executor.progress.waiting_at
-}
-
-pub fn set_waiting_at(executor: &mut Executor, position: Option<u64>) {
-    executor.progress.waiting_at = position;
-}
-
 /// Puts in place of its plan one with the same steps.
 pub fn restore_plan(executor: &mut Executor, plan: Plan) {
     executor.progress.plan = Some(Arc::new(plan));

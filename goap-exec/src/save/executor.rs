@@ -1,18 +1,17 @@
 //! One executor's plan, places and penalties.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use goap_core::internal::{
-    Inner, Loader, Named, Real, SavedCall, SavedId, Saver, add_measure, damaged, saved,
+    Loader, Named, Real, SavedCall, Saver, Since, add_measure, damaged, saved,
 };
-use goap_core::{ActionId, AgentId, Goal, Place, Plan, Result, Step};
+use goap_core::{ActionId, AgentId, Goal, Plan, Result, Step};
 
+use super::holdings::{SavedHold, SavedLease, SavedRemains, SavedShare};
 use super::overlap::SavedOverlap;
-use super::phase::SavedPhase;
-use crate::executor::leases::Lease;
-use crate::executor::objects::Remains;
+use super::phase::{SavedPhase, SavedRun};
 use crate::executor::progress::{Hold, Progress, Stop};
-use crate::executor::shares::Share;
 use crate::penalties::{HIGHEST, Learned};
 use crate::{Executor, InterruptCause, Stage, Ticket};
 
@@ -28,27 +27,12 @@ saved! {
         stop: Option<SavedStop>,
         paused_at: Option<Real>,
         penalties: Vec<SavedPenalty>,
-    }
-
-    struct SavedHold {
-        resource: SavedId,
-        reasons: Vec<SavedReason>,
-        since: Real,
-    }
-
-    enum SavedReason {
-        Step,
-        PlanIfDone,
-        KeptIfDone,
-        Plan,
-        Kept,
-        Reserved,
-        /// Beside `Kept`: it lasts while the condition with this index in the step's action is true.
-        While { step: SavedCall, index: u32 },
-        /// Alone: no place is held, but the step with this index has an amount of the field.
-        Amount { step: u32, field: String, amount: Real },
-        /// Alone: no place is held, but a step has destroyed the object.
-        Destroyed { is_due: bool },
+        overlap: Since<2, Option<SavedOverlap>>,
+        leases: Since<2, Vec<SavedLease>>,
+        shares: Since<2, Vec<SavedShare>>,
+        remains: Since<2, Vec<SavedRemains>>,
+        /// The hash of the position that it has left to a rival, which is thus part of the format.
+        waiting_at: Since<2, Option<u64>>,
     }
 
     struct SavedStop {
@@ -72,24 +56,18 @@ saved! {
     }
 }
 
-const REASONS: [(SavedReason, u8); 6] = [
-    (SavedReason::Step, Hold::STEP),
-    (SavedReason::PlanIfDone, Hold::PLAN_IF_DONE),
-    (SavedReason::KeptIfDone, Hold::KEPT_IF_DONE),
-    (SavedReason::Plan, Hold::PLAN),
-    (SavedReason::Kept, Hold::KEPT),
-    (SavedReason::Reserved, Hold::RESERVED),
-];
-
 impl SavedExecutor {
     /// All but its id, its behaviours and its plan's goal.
     pub fn new(executor: &Executor, stage: &Stage, saver: Saver<'_>) -> Result<Self> {
         let (progress, domain) = (&executor.progress, saver.world.domain());
         let steps = progress.steps().iter().map(|step| saver.step(step));
-        let mut phase = SavedPhase::new(&progress.phase, saver);
-        if let Some(overlap) = SavedOverlap::new(executor, &stage.piles, saver)? {
-            phase = phase.within(overlap);
-        }
+        let runs = executor.runs().zip(executor.started_steps());
+        let mut runs =
+            runs.map(|(run, step)| SavedRun::new(run, step, executor.agent, &stage.piles, saver));
+        let (in_focus, beside) = (runs.next().transpose()?, runs.collect::<Result<_>>()?);
+        let overlap = progress.overlap.as_deref().filter(|_| executor.plan().is_some());
+        let leases = progress.leases.iter().map(|lease| SavedLease::new(lease, saver));
+        let shares = progress.shares.iter().filter_map(|it| SavedShare::new(it, saver).transpose());
         let spent = domain.metrics().map(|metric| (metric, progress.spent.get(metric)));
         let spent = spent
             .filter(|&(_, amount)| amount > 0.0)
@@ -100,22 +78,32 @@ impl SavedExecutor {
             // Nothing checks the cost that a plan is made with, and loading would.
             cost: Real(progress.plan.as_ref().map_or(0.0, |plan| plan.cost().max(0.0))),
             next: progress.next as u32,
-            phase,
+            phase: SavedPhase::new(&progress.phase, in_focus, saver),
             starts: progress.starts,
             spent: spent.collect::<Result<_>>()?,
-            held: SavedHold::all(progress, saver)?,
+            held: progress.held.iter().map(|hold| SavedHold::new(hold, saver)).collect(),
             stop: progress.stop.map(SavedStop::new),
             paused_at: progress.paused_at.map(Real),
             penalties: penalties.collect::<Result<_>>()?,
+            overlap: Since(overlap.map(|overlap| SavedOverlap::new(overlap, beside))),
+            leases: Since(leases.collect::<Result<_>>()?),
+            shares: Since(shares.collect::<Result<_>>()?),
+            remains: Since(
+                progress.remains.iter().map(|it| SavedRemains::new(it, saver)).collect(),
+            ),
+            waiting_at: Since(progress.waiting_at),
         })
+    }
+
+    /// Those of the steps from the next on.
+    fn runs(&self) -> impl Iterator<Item = &SavedRun> {
+        let in_focus = if let SavedPhase::Running(run) = &self.phase { Some(run) } else { None };
+        in_focus.into_iter().chain(self.overlap.iter().flat_map(|overlap| &overlap.beside))
     }
 
     /// The steps that were running, with their tickets, if the executor that was loaded lacks them.
     pub fn dropped_steps(&self, loaded: &Executor) -> Vec<(Ticket, String)> {
-        let alone = matches!(self.phase, SavedPhase::Running(_)).then_some(self.starts);
-        let numbers = alone
-            .into_iter()
-            .chain(self.phase.overlap().into_iter().flat_map(SavedOverlap::numbers));
+        let numbers = self.runs().map(|run| run.number(self.starts));
         let running = numbers.zip(self.steps.iter().skip(self.next as usize));
         let dropped = running.filter(|_| loaded.run().is_none());
         dropped
@@ -127,8 +115,9 @@ impl SavedExecutor {
 
     /// Gives a stage what it keeps of the executor's running steps.
     pub fn load_into(&self, stage: &mut Stage, loaded: &Executor, loader: &mut Loader<'_>) {
-        if let Some(overlap) = self.phase.overlap() {
-            overlap.load_piles(loaded.agent, &mut stage.piles, loader);
+        for run in self.runs() {
+            let ticket = Ticket::new(loaded.agent, run.number(self.starts));
+            run.effects.load_piles(ticket, &mut stage.piles, loader);
         }
     }
 
@@ -149,7 +138,13 @@ impl SavedExecutor {
 
         let mut executor = Executor::new(agent);
         let progress = &mut executor.progress;
-        progress.phase = self.phase.load(steps.len() > next, self.starts, loader)?;
+        let numbers = BTreeSet::from_iter(self.runs().map(|run| run.number(self.starts)));
+        if numbers.len() < self.runs().count() {
+            return Err(damaged("two running steps have one ticket"));
+        }
+        // If one of the running steps no longer fits, none goes on.
+        let step = steps.get(next).filter(|_| next + numbers.len() <= steps.len());
+        progress.phase = self.phase.load(step, self.starts, loader)?;
         // Nothing will tell a step that is queueing if its turn came before the save.
         progress.should_try_start = true;
         progress.stop = match goal {
@@ -158,7 +153,8 @@ impl SavedExecutor {
         };
         let plan = Plan::new(goal.unwrap_or_default(), steps, self.cost.amount()?);
         (progress.plan, progress.next, progress.starts) = (Some(Arc::new(plan)), next, self.starts);
-        self.phase.overlap().map_or(Ok(()), |overlap| overlap.load(progress, loader))?;
+        self.overlap.iter().try_for_each(|overlap| overlap.load(progress, loader))?;
+        progress.waiting_at = *self.waiting_at;
         progress.paused_at = self.paused_at.map(Real::time).transpose()?;
         for (name, amount) in &self.spent {
             if let Some(metric) = loader.fit("a metric", loader.world.domain().metric(name)) {
@@ -166,8 +162,13 @@ impl SavedExecutor {
             }
         }
         for hold in &self.held {
-            hold.load(progress, loader)?;
+            progress.held.extend(hold.load(loader)?);
         }
+        for share in self.shares.iter() {
+            progress.shares.extend(share.load(loader)?);
+        }
+        progress.leases.extend(self.leases.iter().filter_map(|lease| lease.load(loader)));
+        progress.remains.extend(self.remains.iter().filter_map(|remains| remains.load(loader)));
         for penalty in &self.penalties {
             executor.penalties.0.extend(penalty.load(loader)?);
         }
@@ -179,62 +180,6 @@ impl SavedExecutor {
             }
         }
         Ok(executor)
-    }
-}
-
-impl SavedHold {
-    fn all(progress: &Progress, saver: Saver<'_>) -> Result<Vec<Self>> {
-        let mut all = Vec::new();
-        for &Hold { resource, reasons, since } in &progress.held {
-            let reasons = REASONS.into_iter().filter(|(_, bit)| reasons & bit != 0);
-            let mut reasons = Vec::from_iter(reasons.map(|(reason, _)| reason));
-            for lease in progress.leases.iter().filter(|lease| lease.resource == resource) {
-                let (step, index) = (saver.step(&lease.step)?, lease.index as u32);
-                reasons.push(SavedReason::While { step, index });
-            }
-            all.push(Self { resource: saver.id(resource), reasons, since: Real(since) });
-        }
-        for &Share { step, stock, amount } in &progress.shares {
-            let Place::Field(owner, _) = stock else { continue };
-            let field = saver.world.domain().def().schema.attribute_name(stock.attribute())?.into();
-            let reasons =
-                vec![SavedReason::Amount { step: step as u32, field, amount: Real(amount) }];
-            let saved = Self { resource: saver.id(owner), reasons, since: Real(0.0) };
-            all.extend(saver.world.has_object(owner).then_some(saved));
-        }
-        for &Remains { object, is_due } in &progress.remains {
-            let reasons = vec![SavedReason::Destroyed { is_due }];
-            all.push(Self { resource: saver.id(object), reasons, since: Real(0.0) });
-        }
-        Ok(all)
-    }
-
-    fn load(&self, progress: &mut Progress, loader: &mut Loader<'_>) -> Result<()> {
-        let since = self.since.time()?;
-        let Some(resource) = loader.id(&self.resource) else { return Ok(()) };
-        match self.reasons.last() {
-            Some(SavedReason::Amount { step, field, amount }) => {
-                let (step, amount, world) = (*step as usize, amount.amount()?, &loader.world);
-                let schema = &world.domain().def().schema;
-                let field = world.type_of(resource).and_then(|of| schema.find_field(of, field));
-                let stock = loader.fit("an amount", field).map(|it| Place::Field(resource, it));
-                progress.shares.extend(stock.map(|stock| Share { step, stock, amount }));
-                return Ok(());
-            }
-            Some(&SavedReason::Destroyed { is_due }) => {
-                progress.remains.push(Remains { object: resource, is_due });
-                return Ok(());
-            }
-            Some(SavedReason::While { step, index }) => {
-                let step = loader.step(step).unwrap_or(Step::new(ActionId::WAIT));
-                let domain = loader.world.domain();
-                progress.leases.push(Lease::new(resource, step, *index as usize, domain));
-            }
-            _ => {}
-        }
-        let bits = REASONS.into_iter().filter(|(reason, _)| self.reasons.contains(reason));
-        progress.held.push(Hold { resource, reasons: bits.map(|(_, bit)| bit).sum(), since });
-        Ok(())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use goap_core::internal::{Envelope, Loader, SavedGoal, Saver, damaged, saved};
+use goap_core::internal::{Envelope, Loader, SavedGoal, Saver, Since, damaged, saved};
 use goap_core::{AgentId, CustomTypes, Error, ErrorKind, Goal, LoadReport, Result, World};
 
 use super::{SavedClaims, SavedExecutor};
@@ -17,6 +17,7 @@ saved! {
     struct SavedStage {
         actors: Vec<SavedActor>,
         claims: SavedClaims,
+        seed: Since<2, u64>,
     }
 
     struct SavedActor {
@@ -28,8 +29,8 @@ saved! {
 }
 
 impl Stage {
-    /// Its claims, and each executor's plan, progress and penalties, by name. `goals` lists any of
-    /// the plans' goals that the domain does not declare; pass the same list to
+    /// Its claims and seed, and each executor's plan, progress and penalties, by name. `goals` lists
+    /// any of the plans' goals that the domain does not declare; pass the same list to
     /// [`load`](Self::load). Events that have not been drained are not saved.
     ///
     /// # Errors
@@ -62,7 +63,8 @@ impl Stage {
             })
         });
         let actors = actors.collect::<Result<_>>()?;
-        let saved = SavedStage { actors, claims: SavedClaims::new(self, saver) };
+        let saved =
+            SavedStage { actors, claims: SavedClaims::new(self, saver), seed: Since(self.seed()) };
         Envelope::seal("stage", &saved).map(StageSave)
     }
 
@@ -92,6 +94,7 @@ impl Stage {
             actor.executor.load(AgentId::from_bits(actor.agent), goal, &mut loader)
         });
         let (mut stage, executors) = (Self::new(), executors.collect::<Result<Vec<_>>>()?);
+        stage.set_seed(*saved.seed);
         saved.claims.load(&mut stage, executors.iter(), &mut loader)?;
         for (actor, executor) in saved.actors.iter().zip(&executors) {
             actor.executor.load_into(&mut stage, executor, &mut loader);

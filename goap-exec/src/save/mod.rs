@@ -3,9 +3,11 @@
 
 pub mod agent;
 mod claims;
+mod effects;
 mod executor;
 #[cfg(feature = "serde")]
 mod file;
+mod holdings;
 mod overlap;
 mod phase;
 mod sensors;

@@ -1,11 +1,12 @@
 //! What an executor is doing about its next step.
 
-use goap_core::Result;
-use goap_core::internal::{Loader, Real, SavedId, Saver, saved};
+use goap_core::internal::{Loader, Real, SavedId, Saver, Since, saved};
+use goap_core::{AgentId, Result, Step};
 
-use super::overlap::SavedOverlap;
+use super::effects::SavedEffects;
 use crate::executor::progress::{Phase, Run, Wait};
-use crate::{Outcome, PlanEnd};
+use crate::piles::Piles;
+use crate::{Outcome, PlanEnd, Ticket};
 
 saved! {
     pub(super) enum SavedPhase {
@@ -16,16 +17,6 @@ saved! {
         /// With no resource, it waits for the other agents of a joint action.
         Queued { since: Real, until: Real, price: Real, wants: Vec<SavedId> },
         Running(SavedRun),
-        /// For a plan whose steps have run side by side, or a step with running effects or an outcome. Unless steps
-        /// are running, the phase is `Settling`, or `Queued` with this wait, or else `Ready`.
-        Overlapping { overlap: Box<SavedOverlap>, is_settling: bool, wait: Option<SavedWait> },
-    }
-
-    pub(super) struct SavedWait {
-        since: Real,
-        until: Real,
-        price: Real,
-        wants: Vec<SavedId>,
     }
 
     pub(super) struct SavedRun {
@@ -37,11 +28,17 @@ saved! {
         price: Real,
         is_driven: bool,
         reported_success: Option<bool>,
+        /// That of its ticket. Without one, it is the last step that the executor started.
+        number: Since<2, Option<u64>>,
+        /// The one that it is to have.
+        outcome: Since<2, Option<String>>,
+        pub effects: Since<2, SavedEffects>,
     }
 }
 
 impl SavedPhase {
-    pub fn new(phase: &Phase, saver: Saver<'_>) -> Self {
+    /// `run` is that of the step in focus.
+    pub fn new(phase: &Phase, run: Option<SavedRun>, saver: Saver<'_>) -> Self {
         match phase {
             Phase::Ended(PlanEnd::Completed) => Self::Completed,
             Phase::Idle | Phase::Ended(_) => Self::Idle,
@@ -53,54 +50,40 @@ impl SavedPhase {
                 price: Real(wait.price),
                 wants: wait.wants.iter().map(|&resource| saver.id(resource)).collect(),
             },
-            Phase::Running(run) => Self::Running(SavedRun::new(run)),
+            Phase::Running(_) => run.map_or(Self::Ready, Self::Running),
         }
     }
 
-    /// The same phase, in a plan with this overlap.
-    pub fn within(self, overlap: SavedOverlap) -> Self {
-        let is_settling = self == Self::Settling;
-        let wait = match self {
-            Self::Queued { since, until, price, wants } => {
-                Some(SavedWait { since, until, price, wants })
-            }
-            _ => None,
-        };
-        Self::Overlapping { overlap: Box::new(overlap), is_settling, wait }
-    }
-
-    pub fn overlap(&self) -> Option<&SavedOverlap> {
-        if let Self::Overlapping { overlap, .. } = self { Some(overlap) } else { None }
-    }
-
     /// Without its step, or a resource to queue for, it is ready to find out what is wrong.
-    pub fn load(&self, has_step: bool, starts: u64, loader: &mut Loader<'_>) -> Result<Phase> {
-        Ok(match self {
-            Self::Idle => Phase::Idle,
-            Self::Completed => Phase::Ended(PlanEnd::Completed),
-            Self::Settling | Self::Overlapping { is_settling: true, .. } => Phase::Settling,
-            Self::Overlapping { wait: Some(wait), .. } => {
-                let SavedWait { since, until, price, wants } = wait.clone();
-                Self::Queued { since, until, price, wants }.load(has_step, starts, loader)?
-            }
-            Self::Queued { since, until, price, wants } if has_step => {
+    pub fn load(&self, step: Option<&Step>, starts: u64, loader: &mut Loader<'_>) -> Result<Phase> {
+        Ok(match (self, step) {
+            (Self::Idle, _) => Phase::Idle,
+            (Self::Completed, _) => Phase::Ended(PlanEnd::Completed),
+            (Self::Settling, _) => Phase::Settling,
+            (Self::Queued { since, until, price, wants }, Some(_)) => {
                 let (since, until, price) = (since.time()?, until.0, price.amount()?);
                 let wants = wants.iter().map(|id| loader.id(id)).collect::<Option<_>>();
                 wants.map_or(Phase::Ready, |wants| {
                     Phase::Queued(Wait { since, until, price, wants })
                 })
             }
-            Self::Running(run) if has_step => Phase::Running(run.load(starts)?),
-            Self::Ready | Self::Queued { .. } | Self::Running(_) | Self::Overlapping { .. } => {
-                Phase::Ready
-            }
+            (Self::Running(run), Some(step)) => Phase::Running(run.load(step, starts, loader)?),
+            (Self::Ready | Self::Queued { .. } | Self::Running(_), _) => Phase::Ready,
         })
     }
 }
 
 impl SavedRun {
-    pub fn new(run: &Run) -> Self {
-        Self {
+    pub fn new(
+        run: &Run,
+        step: &Step,
+        agent: AgentId,
+        piles: &Piles,
+        saver: Saver<'_>,
+    ) -> Result<Self> {
+        let drawn = step.clone().with_outcome_index(run.outcome);
+        let ticket = Ticket::new(agent, run.number);
+        Ok(Self {
             started: Real(run.started),
             updated: Real(run.updated),
             ends: Real(run.ends),
@@ -109,12 +92,23 @@ impl SavedRun {
             price: Real(run.price),
             is_driven: run.is_driven,
             reported_success: run.report.map(|outcome| outcome == Outcome::Succeeded),
-        }
+            number: Since(Some(run.number)),
+            outcome: Since(drawn.outcome(saver.world.domain()).map(String::from)),
+            effects: Since(SavedEffects::new(&run.covers, ticket, piles, saver)?),
+        })
     }
 
-    pub fn load(&self, number: u64) -> Result<Run> {
+    /// `starts` is how many steps its executor has started.
+    pub fn number(&self, starts: u64) -> u64 {
+        self.number.unwrap_or(starts)
+    }
+
+    pub fn load(&self, step: &Step, starts: u64, loader: &mut Loader<'_>) -> Result<Run> {
+        let drawn = self.outcome.as_deref().and_then(|name| {
+            loader.fit("an outcome", step.clone().with_outcome(Some(name), loader.world.domain()))
+        });
         Ok(Run {
-            number,
+            number: self.number(starts),
             started: self.started.time()?,
             updated: self.updated.time()?,
             ends: self.ends.0,
@@ -125,8 +119,8 @@ impl SavedRun {
             is_update_due: false,
             report: (self.reported_success)
                 .map(|yes| if yes { Outcome::Succeeded } else { Outcome::Failed }),
-            covers: Box::default(),
-            outcome: None,
+            covers: self.effects.load_covers(loader),
+            outcome: drawn.and_then(|step| step.outcome_index()),
         })
     }
 }

@@ -8,6 +8,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value as Json, json};
 
+use super::depot::Depot;
 use super::smithy::Smithy;
 use crate::village;
 
@@ -28,8 +29,8 @@ pub struct Sample {
 impl Sample {
     pub fn new(save: &impl Serialize) -> Self {
         let (save, mut parts) = (serde_json::to_value(save).unwrap(), Vec::new());
-        list_parts(&save["contents_1"], "/contents_1".into(), &mut parts);
-        parts.retain(|pointer| pointer != "/contents_1");
+        list_parts(&save["contents_2"], "/contents_2".into(), &mut parts);
+        parts.retain(|pointer| pointer != "/contents_2");
         Self { save, parts }
     }
 
@@ -54,7 +55,9 @@ fn games() -> Result<Vec<Game>> {
     busy.context_changed();
     (0..6).try_for_each(|_| busy.tick(0.5, &mut ()))?;
     assert!(busy.stats().pending > 0);
+    let depot = Depot::new()?;
     let games = [
+        (depot.crowd()?, depot.roles.to_vec()),
         (smithy.crowd(&["Ann", "Bob", "Cy"])?, smithy.roles.to_vec()),
         (smithy.oddities()?, smithy.roles.to_vec()),
         (busy, village::roles(&village).to_vec()),
@@ -191,7 +194,7 @@ proptest! {
 
     #[test]
     fn a_damaged_save_is_a_clear_error_or_a_crowd_that_works(
-        game in 0..3_usize,
+        game in 0..4_usize,
         blows in proptest::collection::vec(any::<(u32, u32)>(), 1..6),
     ) {
         check(game, &blows).unwrap();

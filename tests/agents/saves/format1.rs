@@ -1,29 +1,12 @@
 //! Saves of format 1, which every release must load. The files are never to be written again.
 
-use std::fmt::Debug;
-
 use goap_kit::prelude::*;
 use goap_kit::{AgentState, Chooser, Ranking, Stage, Standing};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
+use super::fixtures::saves;
 use super::smithy::Smithy;
 use crate::log::*;
-
-/// The save in a pair of files, which must agree, and the same as this release writes it.
-fn saves<T>(name: &str, fresh: T) -> [T; 2]
-where
-    T: Serialize + DeserializeOwned + PartialEq + Debug,
-{
-    let path = format!("{}/testdata/format1/{name}", env!("CARGO_MANIFEST_DIR"));
-    let read = |ending| std::fs::read(format!("{path}.save.{ending}")).unwrap();
-    let from_text: T = serde_json::from_slice(&read("json")).unwrap();
-    assert_eq!(from_text, postcard::from_bytes(&read("postcard")).unwrap());
-    // A `Value` sorts the keys, as many stores of documents do.
-    let sorted: serde_json::Value = serde_json::from_slice(&read("json")).unwrap();
-    assert_eq!(from_text, serde_json::from_value(sorted).unwrap());
-    [from_text, fresh]
-}
 
 /// The domain as it was, and with more in front, so that nothing is numbered as it was.
 fn smithies() -> Result<[Smithy; 2]> {
@@ -43,7 +26,7 @@ fn names(world: &World, objects: impl Iterator<Item = ObjectId>) -> Vec<&str> {
 #[test]
 fn a_world() -> Result<()> {
     let old = Smithy::new()?;
-    for save in saves("world", old.world()?.save(&old.types)?) {
+    for save in saves("format1/world", old.world()?.save(&old.types)?) {
         for Smithy { domain, types, .. } in smithies()? {
             let (mut world, report) = World::load(&save, &domain, &types)?;
             assert!(report.is_empty() && world.object("rag").is_err());
@@ -74,7 +57,7 @@ fn a_world() -> Result<()> {
 #[test]
 fn an_agent() -> Result<()> {
     let old = Smithy::new()?;
-    for save in saves("agent", old.crowd(&["Ann"])?.save(&old.types)?) {
+    for save in saves("format1/agent", old.crowd(&["Ann"])?.save(&old.types)?) {
         for Smithy { domain, roles, types } in smithies()? {
             let (mut ann, report) = Agent::load(&save, &domain, &roles, &types)?;
             assert!(report.is_empty());
@@ -95,7 +78,7 @@ fn an_agent() -> Result<()> {
 #[test]
 fn a_crowd() -> Result<()> {
     let old = Smithy::new()?;
-    for save in saves("crowd", old.crowd(&["Ann", "Bob", "Cy"])?.save(&old.types)?) {
+    for save in saves("format1/crowd", old.crowd(&["Ann", "Bob", "Cy"])?.save(&old.types)?) {
         for Smithy { domain, roles, types } in smithies()? {
             let (mut crowd, report) = Crowd::load(&save, &domain, &roles, &types)?;
             assert!(report.is_empty());
@@ -126,7 +109,7 @@ fn a_crowd() -> Result<()> {
 #[test]
 fn a_crowd_in_rare_states() -> Result<()> {
     let old = Smithy::new()?;
-    for save in saves("oddities", old.oddities()?.save(&old.types)?) {
+    for save in saves("format1/oddities", old.oddities()?.save(&old.types)?) {
         for Smithy { domain, roles, types } in smithies()? {
             let (mut crowd, report) = Crowd::load(&save, &domain, &roles, &types)?;
             assert!(report.is_empty() && crowd.len() == 7);
@@ -166,11 +149,52 @@ fn a_crowd_in_rare_states() -> Result<()> {
 }
 
 #[test]
+fn a_crowd_with_pending_searches_amid_a_games_own_data() -> Result<()> {
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    struct Game {
+        level: u32,
+        crowd: Save,
+        player: String,
+    }
+
+    let old = Smithy::new()?;
+    let fresh = Game { level: 300, crowd: old.searching()?.save(&old.types)?, player: "Di".into() };
+    for game in saves("format1/game", fresh) {
+        assert_eq!((game.level, &*game.player), (300, "Di"));
+        for Smithy { domain, roles, types } in smithies()? {
+            let (mut crowd, report) = Crowd::load(&game.crowd, &domain, &roles, &types)?;
+            assert!(report.is_empty());
+            let log = crowd.run(20);
+            let forged = [0, 1, 2].map(|id| log.of(AgentId::from_bits(id)).with("forge succeeded"));
+            assert_eq!(forged, [8, 21, 13].map(|end| [format!("{end} forge succeeded")]));
+            assert_eq!(log.count("order work achieved"), 2);
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_save_that_is_flattened_into_a_games_own_data() -> Result<()> {
+    #[derive(Deserialize)]
+    struct Game {
+        #[serde(flatten)]
+        world: goap_kit::WorldSave,
+    }
+
+    let text = include_str!("../../../testdata/format1/world.save.json");
+    let (game, old) = (serde_json::from_str::<Game>(text).unwrap(), Smithy::new()?);
+    let (world, _) = World::load(&game.world, &old.domain, &old.types)?;
+    assert_eq!(world.get(old.domain.var::<i64>("coins")?)?, -7);
+    Ok(())
+}
+
+#[test]
 fn a_stage_with_its_executors_and_their_states() -> Result<()> {
     let old = Smithy::new()?;
     let (world, stage, actors) = old.stage()?;
-    let stages = saves("stage", stage.save(actors.iter().map(|a| &a.0), &world, &[], &old.types)?);
-    let states = saves("agent-state", actors[0].1.save(&world, &old.types)?);
+    let stages =
+        saves("format1/stage", stage.save(actors.iter().map(|a| &a.0), &world, &[], &old.types)?);
+    let states = saves("format1/agent-state", actors[0].1.save(&world, &old.types)?);
     for (stage_save, state_save) in stages.iter().zip(&states) {
         for smithy in smithies()? {
             let (mut world, types) = (smithy.world()?, &smithy.types);
@@ -211,7 +235,7 @@ fn a_stage_with_its_executors_and_their_states() -> Result<()> {
 #[test]
 fn a_chooser() -> Result<()> {
     let old = Smithy::new()?;
-    for save in saves("chooser", old.chooser()?.save(&old.world()?, &[], &old.types)?) {
+    for save in saves("format1/chooser", old.chooser()?.save(&old.world()?, &[], &old.types)?) {
         for Smithy { domain, types, .. } in smithies()? {
             let (mut world, mut ranking) = (domain.world(), Ranking::new());
             let (chooser, report) = Chooser::load(&save, &world, &[], &types)?;

@@ -1,7 +1,10 @@
 mod crowded;
 mod damage;
 mod damaged_parts;
+mod depot;
+mod fixtures;
 mod format1;
+mod format2;
 mod smithy;
 
 use goap_kit::prelude::*;
@@ -89,13 +92,16 @@ fn a_cut_off_or_garbled_save_is_an_error() -> Result<()> {
 #[test]
 fn a_newer_format_is_refused_by_name_whatever_its_contents() -> Result<()> {
     let domain = village::domain();
-    let text = r#"{"contents_2": {"world": [1]}, "checksum": "", "format": 2, "kind": "crowd"}"#;
-    let bytes = postcard::to_allocvec(&("crowd", 2_u32, "", Some(vec![255_u8; 9]))).unwrap();
+    let text = r#"{"contents_3": {"world": [1]}, "checksum": "", "format": 3, "kind": "crowd"}"#;
+    let bytes = postcard::to_allocvec(&("crowd", 3_u32, "", Some(vec![255_u8; 9]))).unwrap();
     let from_text: Save = serde_json::from_str(text).unwrap();
     for save in [&from_text, &postcard::from_bytes(&bytes).unwrap()] {
         let error = Crowd::load(save, &domain, &[], NO_TYPES).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::InvalidSave);
-        assert_eq!(error.to_string(), "this save has format 2, but this release reads format 1");
+        assert_eq!(
+            error.to_string(),
+            "this save has format 3, but this release reads formats 1 to 2"
+        );
     }
     // Writing it back would drop the contents that were skipped.
     assert!(serde_json::to_string(&from_text).is_err());

@@ -97,6 +97,21 @@ impl Smithy {
         Ok(crowd)
     }
 
+    /// At 6, a smith forges until 8. A drudge who toils until 14 and an idler have been ordered to work,
+    /// and too little work was allowed for the idler's search to end.
+    pub fn searching(&self) -> Result<Crowd> {
+        let mut crowd = self.crowd(&["Ann"])?;
+        let agents = [crowd.spawn(&self.roles[1])?, crowd.spawn(&self.roles[2])?];
+        crowd.run(1);
+        crowd.set_work_per_tick(1);
+        for id in agents {
+            crowd.agent_mut(id)?.order(self.domain.goal("work")?)?;
+        }
+        crowd.run(1);
+        crowd.set_work_per_tick(100_000);
+        Ok(crowd)
+    }
+
     /// At 4, one agent in each of the rarer states that a save can hold.
     pub fn oddities(&self) -> Result<Crowd> {
         let (domain, [smith, drudge, idler]) = (&self.domain, &self.roles);

@@ -4,11 +4,15 @@ use goap_core::internal::{
     Breach, Inner, Loader, Real, SavedCall, SavedFacts, SavedGoal, Saver, goal_after, set_touched,
     touched,
 };
-use goap_core::{Domain, Error, ErrorKind, Flaw, Result};
-use goap_exec::internal::{MonitorState, deadline, detour_parts, detours, set_deadline};
+use goap_core::{Domain, Error, ErrorKind, Flaw, Plan, Result};
+use goap_exec::internal::{
+    MonitorState, deadline, detour_parts, detours, restore_plan, set_deadline,
+};
 use goap_goals::internal::CommitmentState;
 use serde::{Deserialize, Serialize};
 
+use super::policies::SavedPolicy;
+use super::quotes::SavedQuotes;
 use crate::mind::{Alarm, Mind, Search, Thinking};
 use crate::save::agent::{bits, performed};
 use crate::shared::Shared;
@@ -26,7 +30,18 @@ pub(super) struct Attention {
     plan_facts: SavedFacts,
     touched: u64,
     reported_errors: u64,
-    search: Option<PendingSearch>,
+    watches_prices: bool,
+    /// That of the plan under way.
+    policy: Option<SavedPolicy>,
+    thinking: SavedThinking,
+}
+
+#[derive(Serialize, Deserialize)]
+enum SavedThinking {
+    Content,
+    Searching(Box<PendingSearch>),
+    AwaitingStep,
+    Prepared { steps: Vec<SavedCall>, cost: Real, policy: Option<SavedPolicy> },
 }
 
 /// What it has yet to do.
@@ -37,7 +52,6 @@ struct Due {
     cheaper_plan: bool,
     modifiers_check: bool,
     schedule_check: bool,
-    switch: bool,
     start: bool,
 }
 
@@ -47,9 +61,12 @@ struct PendingSearch {
     score: Option<Real>,
     performed: u64,
     asked_at_step: u32,
+    began_at: Real,
     is_outdated: bool,
+    is_early: bool,
     retries: u32,
     refused: Vec<SavedCall>,
+    quotes: SavedQuotes,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -75,18 +92,7 @@ impl Attention {
         let breach = plan.breach.map(|breach| {
             save_flaw(&breach.flaw, saver).map(|flaw| (breach.step.map(|step| step as u32), flaw))
         });
-        let search = mind.thinking.search().map(|search| -> Result<_> {
-            let (retries, refused) = detour_parts(&search.setup);
-            Ok(PendingSearch {
-                goal: saver.goal(&search.goal, mind.role.listed_goals())?,
-                score: search.score.map(Real),
-                performed: bits(&search.goal, performed(&search.goal, &search.remaining_goal)),
-                asked_at_step: search.asked_at_step as u32,
-                is_outdated: search.is_outdated,
-                retries,
-                refused: refused.iter().map(|step| saver.step(step)).collect::<Result<_>>()?,
-            })
-        });
+        let policy = mind.executor.plan().map(|plan| SavedPolicy::new(plan, saver));
         Ok(Self {
             think_at: Real(alarm.time),
             act_at: Real(deadline(&shared.timeline, mind.id)),
@@ -97,7 +103,6 @@ impl Attention {
                 cheaper_plan: mind.wants_cheaper_plan,
                 modifiers_check: mind.has_unchecked_modifiers,
                 schedule_check: plan.may_be_late,
-                switch: mind.thinking.awaits_step(),
                 start: plan.should_try_start,
             },
             is_held_back: plan.is_held_back,
@@ -106,40 +111,42 @@ impl Attention {
             plan_facts: plan.facts,
             touched: touched(&mind.state),
             reported_errors: goals.known_errors,
-            search: search.transpose()?,
+            watches_prices: goals.watches_prices,
+            policy: policy.transpose()?.flatten(),
+            thinking: SavedThinking::new(mind, saver)?,
         })
     }
 
-    pub fn search(&self, mind: &Mind, loader: &mut Loader<'_>) -> Option<Box<Search>> {
-        let saved = self.search.as_ref()?;
-        let goal = loader.bound_goal(&saved.goal, mind.role.listed_goals())?;
-        let refused = saved.refused.iter().filter_map(|step| loader.step(step)).collect();
-        Some(Box::new(Search {
-            score: saved.score.map(|score| score.0),
-            urgency: saved.score.map_or(i64::MAX, |_| goal.def().selection.priority),
-            began_at: loader.world.now(),
-            remaining_goal: goal_after(&goal, saved.performed),
-            asked_at_step: saved.asked_at_step as usize,
-            is_outdated: saved.is_outdated,
-            is_early: false,
-            doublings: 0,
-            has_more_candidates: false,
-            quoting: None,
-            setup: detours(saved.retries, refused),
-            goal,
-        }))
+    pub fn restore_policy(&self, mind: &mut Mind, loader: &mut Loader<'_>) -> Result<()> {
+        if let Some((policy, plan)) = self.policy.as_ref().zip(mind.executor.plan().cloned()) {
+            restore_plan(&mut mind.executor, policy.attach(plan, loader)?);
+        }
+        Ok(())
     }
 
-    /// Puts it all back, with the [search](Self::search), and gives the agent's alarm.
-    pub fn restore(
-        &self,
-        mind: &mut Mind,
-        search: Option<Box<Search>>,
-        shared: &mut Shared,
-    ) -> Result<Alarm> {
+    pub fn thinking(&self, mind: &Mind, loader: &mut Loader<'_>) -> Result<Thinking> {
+        Ok(match (&self.thinking, mind.commitment.ordered()) {
+            (SavedThinking::Content, _) => Thinking::Content,
+            (SavedThinking::Searching(search), _) => {
+                search.load(mind, loader)?.map_or(Thinking::Content, Thinking::Searching)
+            }
+            (SavedThinking::Prepared { steps, cost, policy }, Some(order)) => {
+                let steps = steps.iter().filter_map(|step| loader.step(step)).collect();
+                let plan = Plan::new(order.clone(), steps, cost.amount()?);
+                let plan = policy.iter().try_fold(plan, |plan, it| it.attach(plan, loader))?;
+                Thinking::Prepared(Box::new(plan))
+            }
+            (SavedThinking::AwaitingStep | SavedThinking::Prepared { .. }, _) => {
+                Thinking::AwaitingStep
+            }
+        })
+    }
+
+    /// Puts the rest back, after its [thinking](Self::thinking), and gives the agent's alarm.
+    pub fn restore(&self, mind: &mut Mind, shared: &mut Shared) -> Result<Alarm> {
         let (due, known_errors) = (&self.due, self.reported_errors);
-        let facts = self.ranking_facts.clone();
-        CommitmentState { facts, is_in_doubt: due.ranking, known_errors, watches_prices: false }
+        let (facts, watches_prices) = (self.ranking_facts.clone(), self.watches_prices);
+        CommitmentState { facts, is_in_doubt: due.ranking, known_errors, watches_prices }
             .restore(&mut mind.commitment);
         let breach = self.breach.as_ref().map(|(step, flaw)| {
             let step = step.map(|step| step as usize);
@@ -154,8 +161,6 @@ impl Attention {
             should_try_start: due.start,
         };
         mind.monitor = plan.restore(&mut mind.executor);
-        let otherwise = if due.switch { Thinking::AwaitingStep } else { Thinking::Content };
-        mind.thinking = search.map_or(otherwise, Thinking::Searching);
         mind.wants_cheaper_plan = due.cheaper_plan;
         mind.has_unchecked_modifiers = due.modifiers_check;
         mind.thought_at = self.thought_at.time()?;
@@ -164,6 +169,64 @@ impl Attention {
         // The role may have gained a sensor, or think more often, since the save.
         let alarm = mind.alarm(shared);
         Ok(Alarm { time: alarm.time.min(self.think_at.0), ..alarm })
+    }
+}
+
+impl SavedThinking {
+    fn new(mind: &Mind, saver: Saver<'_>) -> Result<Self> {
+        Ok(match &mind.thinking {
+            Thinking::Content => Self::Content,
+            Thinking::Searching(search) => {
+                Self::Searching(Box::new(PendingSearch::new(search, mind, saver)?))
+            }
+            Thinking::AwaitingStep => Self::AwaitingStep,
+            Thinking::Prepared(plan) => Self::Prepared {
+                steps: plan.steps().iter().map(|step| saver.step(step)).collect::<Result<_>>()?,
+                cost: Real(plan.cost().max(0.0)),
+                policy: SavedPolicy::new(plan, saver)?,
+            },
+        })
+    }
+}
+
+impl PendingSearch {
+    fn new(search: &Search, mind: &Mind, saver: Saver<'_>) -> Result<Self> {
+        let (retries, refused) = detour_parts(&search.setup);
+        Ok(Self {
+            goal: saver.goal(&search.goal, mind.role.listed_goals())?,
+            score: search.score.map(Real),
+            performed: bits(&search.goal, performed(&search.goal, &search.remaining_goal)),
+            asked_at_step: search.asked_at_step as u32,
+            began_at: Real(search.began_at),
+            is_outdated: search.is_outdated,
+            is_early: search.is_early,
+            retries,
+            refused: refused.iter().map(|step| saver.step(step)).collect::<Result<_>>()?,
+            quotes: SavedQuotes::new(search, saver)?,
+        })
+    }
+
+    fn load(&self, mind: &Mind, loader: &mut Loader<'_>) -> Result<Option<Box<Search>>> {
+        let Some(goal) = loader.bound_goal(&self.goal, mind.role.listed_goals()) else {
+            return Ok(None);
+        };
+        let refused = self.refused.iter().filter_map(|step| loader.step(step)).collect();
+        let mut search = Box::new(Search {
+            score: self.score.map(|score| score.0),
+            urgency: self.score.map_or(i64::MAX, |_| goal.def().selection.priority),
+            began_at: self.began_at.time()?,
+            remaining_goal: goal_after(&goal, self.performed),
+            asked_at_step: self.asked_at_step as usize,
+            is_outdated: self.is_outdated,
+            is_early: self.is_early,
+            doublings: 0,
+            has_more_candidates: false,
+            quoting: None,
+            setup: detours(self.retries, refused),
+            goal,
+        });
+        self.quotes.restore(&mut search, loader);
+        Ok(Some(search))
     }
 }
 

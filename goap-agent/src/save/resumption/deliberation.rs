@@ -1,8 +1,6 @@
 //! What agents among many objects are in the middle of: waiting for a turn to think, scoring targets,
 //! and searching among candidates.
 
-use std::time::Duration;
-
 use goap_core::internal::{Loader, SavedId, Saver, damaged};
 use goap_core::{AgentId, Interest, Result};
 use goap_goals::internal::SavedSurveys;
@@ -12,7 +10,7 @@ use crate::Crowd;
 use crate::crowd::{ROUND, Urgency};
 use crate::mind::Thinking;
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub(super) struct Deliberation {
     lines: [Vec<u64>; 2],
     scorers: Vec<u64>,
@@ -20,7 +18,6 @@ pub(super) struct Deliberation {
     /// Of each slot's alarm. A fresh one might be narrower, and then waking would count less work.
     interests: Vec<(u64, u64)>,
     agents: Vec<(u64, OfAgent)>,
-    pub time_per_tick: Option<Duration>,
 }
 
 #[derive(Default, PartialEq, Serialize, Deserialize)]
@@ -52,14 +49,7 @@ impl Deliberation {
             crowd.backlog.lines.each_ref().map(|line| line.iter().map(|it| it.to_bits()).collect());
         let scorers = crowd.backlog.scorers.iter().map(|it| it.to_bits()).collect();
         let interests = crowd.alarms.iter().map(|alarm| alarm.interest.to_bits()).collect();
-        Ok(Self {
-            lines,
-            scorers,
-            interests,
-            turns: crowd.backlog.turns,
-            agents,
-            time_per_tick: crowd.allowance.time,
-        })
+        Ok(Self { lines, scorers, interests, turns: crowd.backlog.turns, agents })
     }
 
     /// Comes after the rest of each mind has been restored.

@@ -18,20 +18,18 @@ pub(super) struct SavedQuotes {
 }
 
 impl SavedQuotes {
-    /// `None` for a search that has nothing to do with quotes.
-    pub fn new(search: &Search, saver: Saver<'_>) -> Result<Option<Self>> {
+    pub fn new(search: &Search, saver: Saver<'_>) -> Result<Self> {
         let known = quotes(&search.setup).iter();
         let known = known.map(|(step, price)| Ok((saver.step(step)?, price.map(Real))));
         let awaited = search.quoting.iter().flat_map(|it| it.earlier.iter().chain([&it.step]));
-        let saved = Self {
+        Ok(Self {
             known: known.collect::<Result<_>>()?,
             awaited: awaited.map(|step| saver.step(step)).collect::<Result<_>>()?,
             helper: search.quoting.as_ref().and_then(|it| it.helper).map(AgentId::to_bits),
             canvass: SavedCanvass::new(
                 search.quoting.as_ref().map(|it| it.canvass).unwrap_or_default(),
             ),
-        };
-        Ok((saved.known.len() + saved.awaited.len() > 0).then_some(saved))
+        })
     }
 
     pub fn restore(&self, search: &mut Search, loader: &mut Loader<'_>) {

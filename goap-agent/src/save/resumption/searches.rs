@@ -22,31 +22,34 @@ struct Entry {
     agent: u64,
     urgency: i64,
     is_deferred: bool,
-    /// With the work done, and whether it was admitted as long.
-    question: Option<(SavedWorld, SavedModifiers, u64, bool)>,
+    question: Option<SavedQuestion>,
 }
 
-/// Each question's world is saved as its difference from the one before, and the first as that from
-/// the crowd's. The saves of release 0.1.0 have whole worlds, and none of these.
-pub(super) type Snapshots = Vec<(Difference, SavedNarrowing)>;
+#[derive(Serialize, Deserialize)]
+struct SavedQuestion {
+    /// Without what it shares with the world of the question before, or for the first, the crowd's.
+    world: SavedWorld,
+    difference: Difference,
+    narrowing: SavedNarrowing,
+    modifiers: SavedModifiers,
+    work: u64,
+    is_long: bool,
+}
 
 impl SavedQueue {
-    pub fn new(
-        queue: &SearchQueue,
-        world: &SavedWorld,
-        saver: Saver<'_>,
-    ) -> Result<(Self, Snapshots)> {
+    pub fn new(queue: &SearchQueue, world: &SavedWorld, saver: Saver<'_>) -> Result<Self> {
         let QueueState { entries, turns, solo_rounds } = queue_state(queue);
-        let (mut base, mut snapshots) = (Cow::Borrowed(world), Vec::new());
+        let mut base = Cow::Borrowed(world);
         let entries =
             entries.into_iter().map(|QueueEntry { agent, urgency, is_deferred, question }| {
                 let question = question.map(|(question, work, is_long)| -> Result<_> {
                     let saver = saver.of(&question.state);
                     let whole = saver.world()?;
-                    let (rest, difference) = whole.subtract(&base);
+                    let (world, difference) = whole.subtract(&base);
                     base = Cow::Owned(whole);
-                    snapshots.push((difference, saver.narrowing()));
-                    Ok((rest, saver.modifiers(&question.modifiers)?, work, is_long))
+                    let (narrowing, modifiers) =
+                        (saver.narrowing(), saver.modifiers(&question.modifiers)?);
+                    Ok(SavedQuestion { world, difference, narrowing, modifiers, work, is_long })
                 });
                 Ok(Entry {
                     agent: agent.to_bits(),
@@ -56,7 +59,7 @@ impl SavedQueue {
                 })
             });
         let entries = entries.collect::<Result<_>>()?;
-        Ok((Self { entries, turns, solo_rounds }, snapshots))
+        Ok(Self { entries, turns, solo_rounds })
     }
 
     pub fn agents(&self) -> impl Iterator<Item = AgentId> {
@@ -66,36 +69,25 @@ impl SavedQueue {
     /// Each of its agents must be searching.
     pub fn load(
         &self,
-        snapshots: &Snapshots,
         world: &SavedWorld,
         crowd: &Crowd,
         loader: &Loader<'_>,
     ) -> Result<SearchQueue> {
-        let (mut base, mut snapshots) = (Cow::Borrowed(world), snapshots.iter());
+        let mut base = Cow::Borrowed(world);
         let entries =
             self.entries.iter().map(|&Entry { agent, urgency, is_deferred, ref question }| {
                 let agent = AgentId::from_bits(agent);
-                let question =
-                    question.as_ref().map(|(state, modifiers, work, is_long)| -> Result<_> {
-                        let mut loader = match snapshots.next() {
-                            Some((difference, narrowing)) => {
-                                base = Cow::Owned(state.add(&base, difference)?);
-                                let mut loader = loader.another(&base)?;
-                                loader.narrow(narrowing).map(|()| loader)?
-                            }
-                            None => loader.another(state)?,
-                        };
-                        let modifiers = loader.modifiers(modifiers)?;
-                        let mind = crowd.mind(agent);
-                        let helper = mind.quoter().and_then(|helper| crowd.find_mind(helper));
-                        let question = mind.ask(
-                            helper.unwrap_or(mind),
-                            loader.world,
-                            modifiers,
-                            &crowd.shared,
-                        );
-                        Ok(question.map(|question| (question, *work, *is_long)))
-                    });
+                let question = question.as_ref().map(|saved| -> Result<_> {
+                    base = Cow::Owned(saved.world.add(&base, &saved.difference)?);
+                    let mut loader = loader.another(&base)?;
+                    loader.narrow(&saved.narrowing)?;
+                    let modifiers = loader.modifiers(&saved.modifiers)?;
+                    let mind = crowd.mind(agent);
+                    let helper = mind.quoter().and_then(|helper| crowd.find_mind(helper));
+                    let question =
+                        mind.ask(helper.unwrap_or(mind), loader.world, modifiers, &crowd.shared);
+                    Ok(question.map(|question| (question, saved.work, saved.is_long)))
+                });
                 Ok(QueueEntry {
                     agent,
                     urgency,
