@@ -4,6 +4,7 @@ mod api;
 mod bench;
 mod bindings;
 mod ipc;
+mod package;
 mod wasm;
 
 use std::path::Path;
@@ -25,6 +26,8 @@ enum Task {
     Bindings(bindings::Args),
     /// Solve an index of PDDL problems and check the costs
     Ipc(ipc::Args),
+    /// Check that the links in each crate's archive lead to files that it has
+    Package,
     /// Check that a crowd does the same in WebAssembly as natively
     Wasm(wasm::Args),
 }
@@ -35,6 +38,7 @@ fn main() -> ExitCode {
         Task::Bench(args) => bench::run(&args),
         Task::Bindings(args) => bindings::run(&args),
         Task::Ipc(args) => ipc::run(&args),
+        Task::Package => package::run(),
         Task::Wasm(args) => wasm::run(&args),
     });
     result.map(|()| ExitCode::SUCCESS).unwrap_or_else(|error| {
