@@ -13,7 +13,7 @@ pub fn run() -> Result {
     let mut broken = Vec::new();
     for package in packages.filter(|package| package["publish"].is_null()) {
         let manifest = package["manifest_path"].as_str().ok_or("a package has no manifest")?;
-        let list = ["package", "--list", "--allow-dirty", "--manifest-path", manifest];
+        let list = ["package", "--list", "--quiet", "--allow-dirty", "--manifest-path", manifest];
         let list = output(Command::new("cargo").args(list))?;
         let in_package = |file| Path::new(manifest).with_file_name(file);
         let files = Vec::from_iter(list.lines().map(in_package));
