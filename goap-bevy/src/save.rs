@@ -1,6 +1,7 @@
 //! Saving the crowd with its links to entities, and linking it to other entities on loading.
 
 use bevy_ecs::prelude::*;
+use goap_core::internal::Envelope;
 use goap_kit::{AgentId, Crowd, CustomTypes, Error, ErrorKind, LoadReport, Result, Save};
 use serde::{Deserialize, Serialize};
 
@@ -12,6 +13,12 @@ use crate::{Goap, GoapAgent, GoapObject, action};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct GoapSave {
     crowd: Save,
+    links: Envelope<SavedLinks>,
+}
+
+/// Part of the save format, whose rules are in `goap-core/src/save`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct SavedLinks {
     agents: Vec<SavedAgent>,
     objects: Vec<SavedObject>,
 }
@@ -51,7 +58,8 @@ impl Goap {
             }));
         agents.sort_by_key(|agent| agent.id);
         objects.sort_by(|a, b| a.name.cmp(&b.name));
-        Ok(GoapSave { crowd: self.crowd.save(types)?, agents, objects })
+        let links = Envelope::seal("entities", &SavedLinks { agents, objects })?;
+        Ok(GoapSave { crowd: self.crowd.save(types)?, links })
     }
 
     /// Puts a saved crowd in place of the present one, and gives running actions their components.
@@ -75,7 +83,7 @@ impl Goap {
         let (mut crowd, report) =
             Crowd::load(&save.crowd, goap.domain(), &goap.bindings.roles, types)?;
         let find = |bits| Entity::try_from_bits(bits).and_then(&mut new_entity);
-        let links = save.link(&mut crowd, world, find);
+        let links = save.links.open("entities")?.link(&mut crowd, world, find);
 
         for entity in Vec::from_iter(goap.links.agent_entities.values().copied()) {
             action::strip(world, entity);
@@ -98,7 +106,7 @@ impl Goap {
     }
 }
 
-impl GoapSave {
+impl SavedLinks {
     /// Removes from the crowd whatever has no entity of its own.
     fn link(
         &self,

@@ -62,3 +62,17 @@ fn loading_in_the_same_app_undoes_what_came_after_the_save() {
     assert_eq!((goap.crowd().len(), goap.crowd().world().objects().count()), (1, 1));
     assert!(Goap::load(&mut World::new(), &save, TYPES, Some).is_err());
 }
+
+/// The file is a save of `fetching`, and is never to be written again.
+#[test]
+fn a_save_of_format_2_still_loads() {
+    let text = std::fs::read_to_string("../testdata/format2/bevy.save.json").unwrap();
+    let mut app = app();
+    let agent = app.world_mut().spawn(GoapAgent::default()).id();
+    let target = app.world_mut().spawn(GoapObject::new("crate")).id();
+    // Agents are asked for before objects.
+    let mut entities = [agent, target].into_iter();
+    let save = serde_json::from_str(&text).unwrap();
+    assert!(Goap::load(app.world_mut(), &save, TYPES, |_| entities.next()).unwrap().is_empty());
+    assert_eq!(app.world().get(agent), Some(&Fetch(target)));
+}
