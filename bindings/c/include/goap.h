@@ -5,6 +5,7 @@
 // - Text is UTF-8 and ends in a NUL. Text from a call lasts until the same thread is next given
 //   text or a save.
 // - A list is written to `buffer`, as far as `capacity` goes. `count` gets its whole length.
+// - A struct keeps its size in later versions, which put new members in place of `reserved`.
 // - Any thread may use a handle. A call that changes it fails with BUSY while another is using it.
 //
 // This file is generated. To update it, run `GOAP_UPDATE=1 cargo test -p goap-c`.
@@ -263,7 +264,7 @@ typedef uint32_t GoapVerdict;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// Why an action's callback is called.
+// Why a behaviour is called.
 enum GoapPhase
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
@@ -297,11 +298,11 @@ enum GoapCommand
     // Score the goals, check the plan and look for a cheaper one.
     GOAP_COMMAND_REPLAN = 2,
     // End the plan, the goal and any order, as soon as the running step allows.
-    GOAP_COMMAND_INTERRUPT = 3,
+    GOAP_COMMAND_INTERRUPT_IMMEDIATE = 3,
     // End them when the running step has ended.
-    GOAP_COMMAND_INTERRUPT_AFTER_STEP = 4,
+    GOAP_COMMAND_INTERRUPT_DEFERRED = 4,
     // End them now, whatever the step says.
-    GOAP_COMMAND_INTERRUPT_BY_FORCE = 5,
+    GOAP_COMMAND_INTERRUPT_FORCED = 5,
     // Choose goals for itself again.
     GOAP_COMMAND_CANCEL_ORDER = 6,
     // Something in the game which the domain's functions read has changed.
@@ -396,7 +397,7 @@ enum GoapSetting
     // Chooses goals at random, weighted by their scores, from this seed.
     GOAP_SETTING_RANDOM_CHOICE = 8,
     // If it is not 0, an agent looks for a cheaper plan after every step.
-    GOAP_SETTING_REPLAN_EACH_STEP = 9,
+    GOAP_SETTING_REPLAN_AFTER_EACH_STEP = 9,
     // If it is not 0, goals are prepared when a crowd takes the role, which makes searches many
     // times quicker and takes up to about a second.
     GOAP_SETTING_PREPARE = 10,
@@ -465,25 +466,28 @@ typedef uint32_t GoapStrategy;
 typedef uint64_t GoapCrowd;
 
 // An agent of a crowd. 0 means none. Its low 32 bits are a small index that no other agent of the
-// crowd has. It stays valid through a save and a reload, and never comes to mean another agent.
+// crowd has. It stays valid through a save and a reload. It is never given to another agent, unless
+// a save from before it joined is loaded.
 typedef uint64_t GoapAgent;
 
 // The name of a variable, field, type, action, goal, outcome or symbol. Equal texts have equal
 // numbers, in every domain, for as long as the program runs. 0 means none.
 typedef uint32_t GoapName;
 
-// What an agent is about.
+// An agent's role, goal and status.
 typedef struct GoapAgentInfo {
     // The name of its role.
     GoapName role;
     // The goal that it pursues, or 0.
     GoapName goal;
     // The goal that it has been ordered to pursue, or 0.
-    GoapName order;
+    GoapName ordered;
     // 1 if it awaits the answer to a search, or else 0.
     uint32_t is_planning;
     // 1 if it is paused, or else 0.
     uint32_t is_paused;
+    // Room for the members of later versions. It is 0.
+    uint32_t reserved[11];
 } GoapAgentInfo;
 
 // One step of a plan, which may be under way.
@@ -504,7 +508,20 @@ typedef struct GoapStep {
     uint32_t index;
     // How many arguments it has.
     uint32_t arg_count;
+    // Room for the members of later versions. It is 0.
+    uint64_t reserved[2];
 } GoapStep;
+
+// The goals, sensors, behaviours and settings of one kind of agent. It cannot be changed
+// while a crowd has it.
+typedef uint64_t GoapRole;
+
+// An object of a world or crowd. 0 means none. Its low 32 bits are a small index that no other
+// live object of its world has. After a load or reload, find it again by its name.
+typedef uint64_t GoapObject;
+
+// What a callback reads and changes facts through. It is valid only in that call, on its thread.
+typedef uint64_t GoapScope;
 
 // A point in space.
 typedef struct GoapPoint {
@@ -512,10 +529,6 @@ typedef struct GoapPoint {
     double y;
     double z;
 } GoapPoint;
-
-// An object of a world or crowd. 0 means none. Its low 32 bits are a small index that no other
-// live object of its world has. After a load or reload, find it again by its name.
-typedef uint64_t GoapObject;
 
 // What a value holds.
 typedef union GoapData {
@@ -534,10 +547,6 @@ typedef struct GoapValue {
     union GoapData data;
 } GoapValue;
 
-// The goals, sensors, actions' callbacks and settings of one kind of agent. It cannot be changed
-// while a crowd has it.
-typedef uint64_t GoapRole;
-
 // The variables, types, actions and goals of a domain file. It never changes.
 typedef uint64_t GoapDomain;
 
@@ -555,6 +564,8 @@ typedef struct GoapTickStats {
     uint64_t pending;
     // Turns to think that are left for later ticks.
     uint64_t backlog;
+    // Room for the members of later versions. It is 0.
+    uint64_t reserved[10];
 } GoapTickStats;
 
 // What the game supplies to domain files. One loader serves any number of loads.
@@ -588,14 +599,16 @@ typedef struct GoapEvent {
     uint64_t index;
     // Another agent that is concerned.
     GoapAgent other;
+    // Room for the members of later versions. It is 0.
+    uint64_t reserved[2];
 } GoapEvent;
+
+// Runs searches with one strategy, and reuses its memory from each to the next.
+typedef uint64_t GoapPlanner;
 
 // A world, a crowd or a scope. Calls that take one also take an agent, which says whose facts are
 // meant in a crowd. Pass 0 for a crowd's shared facts, and for a world or scope.
 typedef uint64_t GoapState;
-
-// What a callback reads and changes facts through. It is valid only in that call, on its thread.
-typedef uint64_t GoapScope;
 
 // One fact and its value.
 typedef struct GoapFact {
@@ -631,17 +644,14 @@ typedef uint32_t (*GoapSupplier)(void *user,
                                  size_t *count);
 
 // What an agent remembers of an observed fact.
-typedef struct GoapMemory {
+typedef struct GoapBelief {
     // The value that was seen. Its kind is `NOTHING` if the agent does not know the fact.
     struct GoapValue value;
     // When it was seen, by this agent or by whoever told it.
     double seen_at;
-} GoapMemory;
+} GoapBelief;
 
-// Runs searches with one strategy, and reuses its memory from each to the next.
-typedef uint64_t GoapPlanner;
-
-// What a search has come to.
+// The progress or result of a search.
 typedef struct GoapSearch {
     // Where it stands.
     GoapSearchStatus status;
@@ -657,12 +667,15 @@ typedef struct GoapSearch {
     uint64_t work;
     // The states that it has expanded.
     uint64_t expanded;
+    // Room for the members of later versions. It is 0.
+    uint64_t reserved[6];
 } GoapSearch;
 
 // Copies what the game knows into an agent's facts. Like every callback, it returns 0 on success.
 typedef uint32_t (*GoapSensor)(void *user, GoapScope scope, GoapAgent agent);
 
-// What an action's callback is told, and where it answers.
+// What a behaviour is told, and where it answers. The library makes it, and later versions may
+// add members at its end.
 typedef struct GoapActing {
     // The step. The callback may change its `outcome`, in place of the one that was drawn.
     struct GoapStep step;
@@ -678,7 +691,7 @@ typedef struct GoapActing {
 
 // Performs an action. It is called at a step's start, at the end of each tick while the step's
 // status is `RUNNING`, and at its end. If it fails before the end, so does the step.
-typedef uint32_t (*GoapAction)(void *user, GoapScope scope, struct GoapActing *acting);
+typedef uint32_t (*GoapBehavior)(void *user, GoapScope scope, struct GoapActing *acting);
 
 // Objects and facts to plan from, with no agents.
 typedef uint64_t GoapWorld;
@@ -691,7 +704,7 @@ extern "C" {
 // least the `GOAP_INTERFACE_VERSION` that the program was compiled with.
 uint32_t goap_interface_version(void);
 
-// Says what an agent is about.
+// Gives an agent's role, goal and status.
 GoapResult goap_agent_info(GoapCrowd crowd, GoapAgent agent, struct GoapAgentInfo *info);
 
 // Gives an agent's name, or its role's if it has none.
@@ -718,51 +731,35 @@ GoapResult goap_agent_asker(GoapCrowd crowd, GoapAgent agent, GoapAgent *asker);
 // Gives an agent a `GoapCommand`.
 GoapResult goap_agent_command(GoapCrowd crowd, GoapAgent agent, uint32_t command);
 
-// Makes an agent pursue a goal whatever its scores say, until an `ORDER_ENDED` event. The goal is
-// given as to `goap_planner_start`.
-GoapResult goap_agent_order(GoapCrowd crowd,
-                            GoapAgent agent,
-                            const char *goal,
-                            const struct GoapValue *args,
-                            size_t arg_count);
-
-// Adds a goal to those that one agent chooses among. Without arguments, it stands for each target.
-GoapResult goap_agent_add_goal(GoapCrowd crowd,
-                               GoapAgent agent,
-                               const char *goal,
-                               const struct GoapValue *args,
-                               size_t arg_count);
-
-// Takes a goal away from one agent.
-GoapResult goap_agent_remove_goal(GoapCrowd crowd,
-                                  GoapAgent agent,
-                                  const char *goal,
-                                  const struct GoapValue *args,
-                                  size_t arg_count);
-
 // Gives an agent another role. It keeps its facts, its order and the places that it holds.
 GoapResult goap_agent_set_role(GoapCrowd crowd, GoapAgent agent, GoapRole role);
 
 // Multiplies what an action costs one agent. `INFINITY` forbids the action, and any other number
 // allows it.
-GoapResult goap_agent_set_cost_factor(GoapCrowd crowd,
-                                      GoapAgent agent,
-                                      GoapName action,
-                                      double factor);
+GoapResult goap_agent_set_cost_multiplier(GoapCrowd crowd,
+                                          GoapAgent agent,
+                                          GoapName action,
+                                          double multiplier);
 
 // Makes an agent give up its place at a resource, if it holds one.
 GoapResult goap_agent_release(GoapCrowd crowd, GoapAgent agent, GoapObject resource);
 
-// Explains why an agent pursues its goal, with the scores of all its goals.
-GoapResult goap_agent_why_goal(GoapCrowd crowd, GoapAgent agent, const char **text);
+// In a function, lists the members of an argument that is a set.
+GoapResult goap_call_arg_members(GoapScope scope,
+                                 uint32_t index,
+                                 GoapObject *buffer,
+                                 size_t capacity,
+                                 size_t *count);
 
-// Explains what keeps an agent from a goal. It searches to the end, so keep it out of the frame loop.
-GoapResult goap_agent_why_stuck(GoapCrowd crowd,
-                                GoapAgent agent,
-                                const char *goal,
-                                const struct GoapValue *args,
-                                size_t arg_count,
-                                const char **text);
+// In a function, gives the `GoapKind` that the domain declares for its result.
+GoapResult goap_call_result_kind(GoapScope scope, uint32_t *kind);
+
+// In a function that returns a set, makes its `result` from the members. The value stands for the
+// latest set that was made in this call, and can be used for nothing else.
+GoapResult goap_call_result_set(GoapScope scope,
+                                const GoapObject *members,
+                                size_t count,
+                                struct GoapValue *result);
 
 // Makes a crowd with no agents, in a world with the domain's objects and starting values.
 GoapResult goap_crowd_new(GoapDomain domain, GoapCrowd *crowd);
@@ -800,24 +797,6 @@ GoapResult goap_crowd_set_seed(GoapCrowd crowd, uint64_t seed);
 
 // Tells every agent that something in the game which the domain's functions read has changed.
 GoapResult goap_crowd_context_changed(GoapCrowd crowd);
-
-// Lists the steps under way: one agent's, or those of all agents in order of index if it is 0.
-GoapResult goap_crowd_running(GoapCrowd crowd,
-                              GoapAgent agent,
-                              struct GoapStep *buffer,
-                              size_t capacity,
-                              size_t *count);
-
-// Says that a running step has `SUCCEEDED` or `FAILED`, which takes effect at the next tick. A
-// report for a step that has ended is ignored.
-GoapResult goap_crowd_report(GoapCrowd crowd, GoapAgent agent, uint64_t ticket, uint32_t status);
-
-// Says that a running step has succeeded with this outcome, or with none if it is 0, in place of
-// the one that was drawn.
-GoapResult goap_crowd_report_outcome(GoapCrowd crowd,
-                                     GoapAgent agent,
-                                     uint64_t ticket,
-                                     GoapName outcome);
 
 // Lists the agents that hold a place at a resource.
 GoapResult goap_crowd_holders(GoapCrowd crowd,
@@ -871,7 +850,28 @@ GoapResult goap_event_arg(GoapCrowd crowd,
                           struct GoapValue *value);
 
 // Gives an event of the latest tick as a phrase, such as "walk(gate) started", by its `index`.
-GoapResult goap_event_text(GoapCrowd crowd, uint64_t event_index, const char **text);
+GoapResult goap_event_describe(GoapCrowd crowd, uint64_t event_index, const char **text);
+
+// Gives the answer of a finished search in one line: its steps, or why it has none.
+GoapResult goap_planner_describe(GoapPlanner planner, const char **text);
+
+// Explains what each step of the plan is for, or why there is no plan and what would give one.
+// That can take five times the planner's limit of work, so keep it out of the frame loop.
+GoapResult goap_planner_explain(GoapPlanner planner, const char **text);
+
+// Explains why the answer does without an action. It can take as long as `goap_planner_explain`.
+GoapResult goap_planner_why_not(GoapPlanner planner, GoapName action, const char **text);
+
+// Explains why an agent pursues its goal, with the scores of all its goals.
+GoapResult goap_agent_why_this_goal(GoapCrowd crowd, GoapAgent agent, const char **text);
+
+// Explains what keeps an agent from a goal. It searches to the end, so keep it out of the frame loop.
+GoapResult goap_agent_why_stuck(GoapCrowd crowd,
+                                GoapAgent agent,
+                                const char *goal,
+                                const struct GoapValue *args,
+                                size_t arg_count,
+                                const char **text);
 
 // Reads a field of an object, or a variable if `object` is 0.
 GoapResult goap_get(GoapState state,
@@ -889,23 +889,13 @@ GoapResult goap_set(GoapState state,
 
 // Sets a fact from text such as `ammo=3`, `pump.fixed=true` or `bag=[rope, coin]`, as a console
 // would. A number beyond its bounds is an error.
-GoapResult goap_set_text(GoapState state, GoapAgent agent, const char *setting);
+GoapResult goap_set_from_text(GoapState state, GoapAgent agent, const char *setting);
 
 // Lists the members of a fact that is a set.
 GoapResult goap_get_members(GoapState state,
                             GoapAgent agent,
                             GoapObject object,
                             GoapName name,
-                            GoapObject *buffer,
-                            size_t capacity,
-                            size_t *count);
-
-// In a function, gives the `GoapKind` that the domain declares for its result.
-GoapResult goap_result_kind(GoapScope scope, uint32_t *kind);
-
-// In a function, lists the members of an argument that is a set.
-GoapResult goap_arg_members(GoapScope scope,
-                            uint32_t index,
                             GoapObject *buffer,
                             size_t capacity,
                             size_t *count);
@@ -956,6 +946,28 @@ uint32_t goap_error_column(void);
 
 // Fails with a message of your own. In a callback, write `return goap_fail("no path");`.
 GoapResult goap_fail(const char *message);
+
+// Makes an agent pursue a goal whatever its scores say, until an `ORDER_ENDED` event. The goal is
+// given as to `goap_planner_start`.
+GoapResult goap_agent_order(GoapCrowd crowd,
+                            GoapAgent agent,
+                            const char *goal,
+                            const struct GoapValue *args,
+                            size_t arg_count);
+
+// Adds a goal to those that one agent chooses among. Without arguments, it stands for each target.
+GoapResult goap_agent_add_goal(GoapCrowd crowd,
+                               GoapAgent agent,
+                               const char *goal,
+                               const struct GoapValue *args,
+                               size_t arg_count);
+
+// Takes a goal away from one agent.
+GoapResult goap_agent_remove_goal(GoapCrowd crowd,
+                                  GoapAgent agent,
+                                  const char *goal,
+                                  const struct GoapValue *args,
+                                  size_t arg_count);
 
 // Frees a loader, domain, world, planner, role or crowd. They may be freed in any order, because
 // each keeps what it needs of the others. Freeing 0 does nothing.
@@ -1030,11 +1042,11 @@ GoapResult goap_objects(GoapState state,
 GoapResult goap_observe(GoapState state, GoapAgent agent, GoapObject object, GoapName name);
 
 // Gives what an agent remembers of an observed fact.
-GoapResult goap_recall(GoapState state,
-                       GoapAgent agent,
-                       GoapObject object,
-                       GoapName name,
-                       struct GoapMemory *memory);
+GoapResult goap_get_belief(GoapState state,
+                           GoapAgent agent,
+                           GoapObject object,
+                           GoapName name,
+                           struct GoapBelief *belief);
 
 // Passes what one agent remembers of an observed fact to another, who keeps it if it is newer than
 // its own memory.
@@ -1052,7 +1064,7 @@ GoapResult goap_planner_new(uint32_t strategy, GoapPlanner *planner);
 GoapResult goap_planner_prepare(GoapPlanner planner, GoapState state);
 
 // Limits each later search. 0 means the default: 20,000,000 units of work, or 256 MiB.
-GoapResult goap_planner_set_limits(GoapPlanner planner, uint64_t work, uint64_t memory);
+GoapResult goap_planner_set_budget(GoapPlanner planner, uint64_t work, uint64_t memory);
 
 // Begins a search in place of any earlier one, and does no work on it yet. It plans on a copy of
 // the state, and with an agent's own actions and costs if one is given.
@@ -1074,16 +1086,6 @@ GoapResult goap_planner_steps(GoapPlanner planner,
                               struct GoapStep *buffer,
                               size_t capacity,
                               size_t *count);
-
-// Gives the answer of a finished search in one line: its steps, or why it has none.
-GoapResult goap_planner_text(GoapPlanner planner, const char **text);
-
-// Explains what each step of the plan is for, or why there is no plan and what would give one.
-// That can take five times the planner's limit of work, so keep it out of the frame loop.
-GoapResult goap_planner_explain(GoapPlanner planner, const char **text);
-
-// Explains why the answer does without an action. It can take as long as `goap_planner_explain`.
-GoapResult goap_planner_why_not(GoapPlanner planner, GoapName action, const char **text);
 
 // Records an agent's goals, scores and steps from now on. With 0 it records all agents, those that
 // join later too. A recording has room for 64 agents, and keeps the latest 1,000 entries of each.
@@ -1121,19 +1123,19 @@ GoapResult goap_role_add_sensor(GoapRole role,
                                 GoapRelease release);
 
 // Performs an action with a callback, in place of any earlier one.
-GoapResult goap_role_add_action(GoapRole role,
-                                GoapName action,
-                                GoapAction callback,
-                                void *user,
-                                GoapRelease release);
+GoapResult goap_role_set_behavior(GoapRole role,
+                                  GoapName action,
+                                  GoapBehavior callback,
+                                  void *user,
+                                  GoapRelease release);
 
 // Saves the world and all agents as bytes, which last as long as text does. Rust's `Crowd::load`
 // reads them through postcard.
 GoapResult goap_crowd_save(GoapCrowd crowd, const uint8_t **bytes, size_t *length);
 
-// Replaces the crowd's world and agents with those of a save, and ends any recording. The crowd
-// must know the save's roles. `report` gets a line for each thing that does not fit the crowd's
-// domain and was left out. If it fails, the crowd is unchanged.
+// Replaces the crowd's world, agents, seed and allowance with those of a save, and ends any
+// recording. The crowd must know the save's roles. `report` gets a line for each thing that does
+// not fit the crowd's domain and was left out. If it fails, the crowd is unchanged.
 GoapResult goap_crowd_load(GoapCrowd crowd,
                            const uint8_t *bytes,
                            size_t length,
@@ -1149,6 +1151,24 @@ GoapResult goap_step_arg(GoapHandle source,
                          const struct GoapStep *step,
                          uint32_t index,
                          struct GoapValue *value);
+
+// Lists the steps under way: one agent's, or those of all agents in order of index if it is 0.
+GoapResult goap_crowd_running(GoapCrowd crowd,
+                              GoapAgent agent,
+                              struct GoapStep *buffer,
+                              size_t capacity,
+                              size_t *count);
+
+// Says that a running step has `SUCCEEDED` or `FAILED`, which takes effect at the next tick. A
+// report for a step that has ended is ignored.
+GoapResult goap_crowd_report(GoapCrowd crowd, GoapAgent agent, uint64_t ticket, uint32_t status);
+
+// Says that a running step has succeeded with this outcome, or with none if it is 0, in place of
+// the one that was drawn.
+GoapResult goap_crowd_report_outcome(GoapCrowd crowd,
+                                     GoapAgent agent,
+                                     uint64_t ticket,
+                                     GoapName outcome);
 
 // Makes a world with the domain's objects and starting values.
 GoapResult goap_world_new(GoapDomain domain, GoapWorld *world);

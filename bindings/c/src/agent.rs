@@ -2,21 +2,19 @@
 
 use std::ffi::c_char;
 
-use goap_inspect::{WhyStuck, WhyThisGoal};
 use goap_kit::{Agent, AgentId, Crowd, Interrupt};
 
 use crate::boundary::{give, give_list, give_text, readable};
 use crate::crowd::{self, CROWDS, GoapCrowd};
 use crate::failure::{GoapResult, Result, failure};
-use crate::goal::read_goal;
 use crate::name::{GoapName, intern, spell};
 use crate::object::{GoapObject, object_id};
 use crate::role::GoapRole;
 use crate::step::GoapStep;
-use crate::value::GoapValue;
 
 /// An agent of a crowd. 0 means none. Its low 32 bits are a small index that no other agent of the
-/// crowd has. It stays valid through a save and a reload, and never comes to mean another agent.
+/// crowd has. It stays valid through a save and a reload. It is never given to another agent, unless
+/// a save from before it joined is loaded.
 pub type GoapAgent = u64;
 
 /// Keeps the first agent from being 0.
@@ -33,11 +31,11 @@ pub enum GoapCommand {
     /// Score the goals, check the plan and look for a cheaper one.
     Replan = 2,
     /// End the plan, the goal and any order, as soon as the running step allows.
-    Interrupt = 3,
+    InterruptImmediate = 3,
     /// End them when the running step has ended.
-    InterruptAfterStep = 4,
+    InterruptDeferred = 4,
     /// End them now, whatever the step says.
-    InterruptByForce = 5,
+    InterruptForced = 5,
     /// Choose goals for itself again.
     CancelOrder = 6,
     /// Something in the game which the domain's functions read has changed.
@@ -46,10 +44,10 @@ pub enum GoapCommand {
     EndRivalsTurn = 8,
 }
 
-readable!(GoapCommand: Pause Resume Replan Interrupt InterruptAfterStep InterruptByForce
+readable!(GoapCommand: Pause Resume Replan InterruptImmediate InterruptDeferred InterruptForced
     CancelOrder ContextChanged EndRivalsTurn);
 
-/// What an agent is about.
+/// An agent's role, goal and status.
 #[repr(C)]
 pub struct GoapAgentInfo {
     /// The name of its role.
@@ -57,11 +55,13 @@ pub struct GoapAgentInfo {
     /// The goal that it pursues, or 0.
     pub goal: GoapName,
     /// The goal that it has been ordered to pursue, or 0.
-    pub order: GoapName,
+    pub ordered: GoapName,
     /// 1 if it awaits the answer to a search, or else 0.
     pub is_planning: u32,
     /// 1 if it is paused, or else 0.
     pub is_paused: u32,
+    /// Room for the members of later versions. It is 0.
+    pub reserved: [u32; 11],
 }
 
 #[inline]
@@ -91,7 +91,7 @@ pub(crate) fn change(
     crowd::change(crowd, |it| job(it.crowd.agent_mut(agent_id(agent)?)?))
 }
 
-/// Says what an agent is about.
+/// Gives an agent's role, goal and status.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn goap_agent_info(
     crowd: GoapCrowd,
@@ -102,9 +102,10 @@ pub unsafe extern "C" fn goap_agent_info(
         Ok(GoapAgentInfo {
             role: intern(it.role().name()),
             goal: it.goal().map_or(0, |goal| intern(goal.name())),
-            order: it.ordered().map_or(0, |goal| intern(goal.name())),
+            ordered: it.ordered().map_or(0, |goal| intern(goal.name())),
             is_planning: it.is_planning().into(),
             is_paused: it.is_paused().into(),
+            reserved: [0; 11],
         })
     };
     unsafe { give(info, || read(crowd, agent, describe)) }
@@ -180,56 +181,13 @@ pub extern "C" fn goap_agent_command(
             GoapCommand::Pause => it.pause(),
             GoapCommand::Resume => it.resume(),
             GoapCommand::Replan => it.replan(),
-            GoapCommand::Interrupt => it.interrupt(Interrupt::Immediate),
-            GoapCommand::InterruptAfterStep => it.interrupt(Interrupt::Deferred),
-            GoapCommand::InterruptByForce => it.interrupt(Interrupt::Forced),
+            GoapCommand::InterruptImmediate => it.interrupt(Interrupt::Immediate),
+            GoapCommand::InterruptDeferred => it.interrupt(Interrupt::Deferred),
+            GoapCommand::InterruptForced => it.interrupt(Interrupt::Forced),
             GoapCommand::CancelOrder => it.cancel_order(),
             GoapCommand::ContextChanged => it.context_changed(),
             GoapCommand::EndRivalsTurn => it.end_rivals_turn(),
         })
-    })
-}
-
-/// Makes an agent pursue a goal whatever its scores say, until an `ORDER_ENDED` event. The goal is
-/// given as to `goap_planner_start`.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn goap_agent_order(
-    crowd: GoapCrowd,
-    agent: GoapAgent,
-    goal: *const c_char,
-    args: *const GoapValue,
-    arg_count: usize,
-) -> GoapResult {
-    change(crowd, agent, |mut it| {
-        Ok(it.order(unsafe { read_goal(it.world(), goal, args, arg_count) }?)?)
-    })
-}
-
-/// Adds a goal to those that one agent chooses among. Without arguments, it stands for each target.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn goap_agent_add_goal(
-    crowd: GoapCrowd,
-    agent: GoapAgent,
-    goal: *const c_char,
-    args: *const GoapValue,
-    arg_count: usize,
-) -> GoapResult {
-    change(crowd, agent, |mut it| {
-        Ok(it.add_goal(unsafe { read_goal(it.world(), goal, args, arg_count) }?)?)
-    })
-}
-
-/// Takes a goal away from one agent.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn goap_agent_remove_goal(
-    crowd: GoapCrowd,
-    agent: GoapAgent,
-    goal: *const c_char,
-    args: *const GoapValue,
-    arg_count: usize,
-) -> GoapResult {
-    change(crowd, agent, |mut it| {
-        unsafe { read_goal(it.world(), goal, args, arg_count) }.map(|goal| it.remove_goal(&goal))
     })
 }
 
@@ -249,19 +207,19 @@ pub extern "C" fn goap_agent_set_role(
 /// Multiplies what an action costs one agent. `INFINITY` forbids the action, and any other number
 /// allows it.
 #[unsafe(no_mangle)]
-pub extern "C" fn goap_agent_set_cost_factor(
+pub extern "C" fn goap_agent_set_cost_multiplier(
     crowd: GoapCrowd,
     agent: GoapAgent,
     action: GoapName,
-    factor: f64,
+    multiplier: f64,
 ) -> GoapResult {
     change(crowd, agent, |mut it| {
         let action = it.world().domain().action(spell(action)?)?;
         let modifiers = it.modifiers_mut();
-        if factor == f64::INFINITY {
+        if multiplier == f64::INFINITY {
             modifiers.disable(action);
         } else {
-            modifiers.set_multiplier(action, factor)?;
+            modifiers.set_multiplier(action, multiplier)?;
             modifiers.enable(action);
         }
         Ok(())
@@ -276,33 +234,4 @@ pub extern "C" fn goap_agent_release(
     resource: GoapObject,
 ) -> GoapResult {
     change(crowd, agent, |mut it| Ok(it.release(object_id(it.world(), resource)?)?))
-}
-
-/// Explains why an agent pursues its goal, with the scores of all its goals.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn goap_agent_why_goal(
-    crowd: GoapCrowd,
-    agent: GoapAgent,
-    text: *mut *const c_char,
-) -> GoapResult {
-    unsafe {
-        give_text(text, || read(crowd, agent, |it| Ok(WhyThisGoal::of(&it, &()).to_string())))
-    }
-}
-
-/// Explains what keeps an agent from a goal. It searches to the end, so keep it out of the frame loop.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn goap_agent_why_stuck(
-    crowd: GoapCrowd,
-    agent: GoapAgent,
-    goal: *const c_char,
-    args: *const GoapValue,
-    arg_count: usize,
-    text: *mut *const c_char,
-) -> GoapResult {
-    let explain = |it: Agent<&Crowd>| {
-        let goal = unsafe { read_goal(it.world(), goal, args, arg_count) }?;
-        Ok(WhyStuck::new(&it, &goal, &())?.to_string())
-    };
-    unsafe { give_text(text, || read(crowd, agent, explain)) }
 }

@@ -9,10 +9,10 @@ use smallvec::SmallVec;
 
 use crate::agent::{GoapAgent, agent_handle};
 use crate::boundary::readable;
-use crate::event::{GoapReason, step_end};
 use crate::failure::{Result, failure};
 use crate::name::{GoapName, spell_optional};
 use crate::object::{GoapObject, object_id};
+use crate::reason::{GoapReason, step_end};
 use crate::scope::{GoapScope, Loan, lend};
 use crate::step::GoapStep;
 use crate::value::{GoapKind, GoapValue};
@@ -30,7 +30,7 @@ pub type GoapSensor =
 
 /// Performs an action. It is called at a step's start, at the end of each tick while the step's
 /// status is `RUNNING`, and at its end. If it fails before the end, so does the step.
-pub type GoapAction = Option<
+pub type GoapBehavior = Option<
     unsafe extern "C" fn(user: *mut c_void, scope: GoapScope, acting: *mut GoapActing) -> u32,
 >;
 
@@ -58,7 +58,7 @@ pub type GoapSupplier = Option<
     ) -> u32,
 >;
 
-/// Why an action's callback is called.
+/// Why a behaviour is called.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u32)]
 pub enum GoapPhase {
@@ -86,7 +86,8 @@ pub enum GoapStatus {
 
 readable!(GoapStatus: Running Automatic Succeeded Failed);
 
-/// What an action's callback is told, and where it answers.
+/// What a behaviour is told, and where it answers. The library makes it, and later versions may
+/// add members at its end.
 #[repr(C)]
 pub struct GoapActing {
     /// The step. The callback may change its `outcome`, in place of the one that was drawn.
@@ -154,12 +155,15 @@ impl Callback<GoapFunction> {
         for arg in call.args() {
             args.push(GoapValue::new(arg));
         }
-        let mut result = GoapValue::NOTHING;
-        self.call(Loan::Search(call, Some(call)), |code, user, scope| unsafe {
+        let (mut result, mut set) = (GoapValue::NOTHING, None);
+        self.call(Loan::Search(call, Some((call, &mut set))), |code, user, scope| unsafe {
             code(user, scope, args.as_ptr(), args.len(), &raw mut result)
         })?;
-        let has_answer = result.kind != GoapKind::Nothing as u32;
-        Ok(has_answer.then(|| unsafe { result.read(world_behind(call)) }).transpose()?)
+        Ok(match GoapKind::read(result.kind)? {
+            GoapKind::Nothing => None,
+            GoapKind::Set if set.is_some() => set,
+            _ => Some(unsafe { result.read(world_behind(call)) }?),
+        })
     }
 }
 
@@ -180,7 +184,7 @@ impl Callback<GoapSupplier> {
 
 pub(crate) struct Performer {
     pub action: GoapName,
-    pub callback: Arc<Callback<GoapAction>>,
+    pub callback: Arc<Callback<GoapBehavior>>,
 }
 
 impl Performer {

@@ -4,19 +4,16 @@ use std::ffi::c_char;
 use std::sync::Arc;
 use std::time::Duration;
 
-use goap_kit::{Crowd, Digest, Outcome, Role};
+use goap_kit::{Crowd, Digest, Role};
 
 use crate::agent::{GoapAgent, agent_handle, agent_id};
 use crate::boundary::{self, give, give_list, run};
-use crate::callback::GoapStatus;
 use crate::domain::{DOMAINS, GoapDomain};
 use crate::failure::{GoapResult, Result, failure};
 use crate::handle::{Kind, Table};
-use crate::name::{GoapName, spell_optional};
 use crate::object::{GoapObject, object_id};
 use crate::recording::Recording;
 use crate::role::{GoapRole, ROLES, RoleRecipe};
-use crate::step::{self, GoapStep};
 
 /// Agents that share a world, its resources, and one allowance of thinking for each tick.
 pub type GoapCrowd = u64;
@@ -38,6 +35,8 @@ pub struct GoapTickStats {
     pub pending: u64,
     /// Turns to think that are left for later ticks.
     pub backlog: u64,
+    /// Room for the members of later versions. It is 0.
+    pub reserved: [u64; 10],
 }
 
 pub(crate) struct CrowdState {
@@ -45,8 +44,6 @@ pub(crate) struct CrowdState {
     /// Each with what it is in the present domain.
     pub roles: Vec<(Arc<RoleRecipe>, Role)>,
     pub recording: Option<Recording>,
-    /// A save does not hold it.
-    pub time_per_tick: Option<Duration>,
     digest: Digest,
 }
 
@@ -93,7 +90,6 @@ pub unsafe extern "C" fn goap_crowd_new(domain: GoapDomain, crowd: *mut GoapCrow
             crowd: DOMAINS.read(domain, |it| Ok(Crowd::new(it.domain.world())))?,
             roles: Vec::new(),
             recording: None,
-            time_per_tick: None,
             digest: Digest::new(),
         }))
     };
@@ -163,7 +159,6 @@ pub extern "C" fn goap_crowd_tick(crowd: GoapCrowd, duration: f64) -> GoapResult
 pub extern "C" fn goap_crowd_set_work_per_tick(crowd: GoapCrowd, units: u64) -> GoapResult {
     change(crowd, |it| {
         it.crowd.set_work_per_tick(units);
-        it.time_per_tick = None;
         Ok(())
     })
 }
@@ -178,7 +173,6 @@ pub extern "C" fn goap_crowd_set_time_per_tick(crowd: GoapCrowd, seconds: f64) -
         let time = Duration::try_from_secs_f64(seconds)
             .map_err(|_| failure!(InvalidValue, "the time per tick cannot be {seconds}"))?;
         it.crowd.set_time_per_tick(time);
-        it.time_per_tick = Some(time);
         Ok(())
     })
 }
@@ -197,65 +191,6 @@ pub extern "C" fn goap_crowd_set_seed(crowd: GoapCrowd, seed: u64) -> GoapResult
 pub extern "C" fn goap_crowd_context_changed(crowd: GoapCrowd) -> GoapResult {
     change(crowd, |it| {
         it.crowd.context_changed();
-        Ok(())
-    })
-}
-
-/// Lists the steps under way: one agent's, or those of all agents in order of index if it is 0.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn goap_crowd_running(
-    crowd: GoapCrowd,
-    agent: GoapAgent,
-    buffer: *mut GoapStep,
-    capacity: usize,
-    count: *mut usize,
-) -> GoapResult {
-    unsafe {
-        give_list(buffer, capacity, count, |list| {
-            CROWDS.read(crowd, |CrowdState { crowd, .. }| {
-                let mut read = step::step_reader(crowd.world().domain());
-                match agent {
-                    0 => crowd
-                        .agents()
-                        .try_for_each(|it| list.fill(it.running_steps().map(&mut read))),
-                    _ => list.fill(crowd.agent(agent_id(agent)?)?.running_steps().map(read)),
-                }
-            })
-        })
-    }
-}
-
-/// Says that a running step has `SUCCEEDED` or `FAILED`, which takes effect at the next tick. A
-/// report for a step that has ended is ignored.
-#[unsafe(no_mangle)]
-pub extern "C" fn goap_crowd_report(
-    crowd: GoapCrowd,
-    agent: GoapAgent,
-    ticket: u64,
-    status: u32,
-) -> GoapResult {
-    change(crowd, |it| {
-        let outcome = match GoapStatus::read(status)? {
-            GoapStatus::Succeeded => Outcome::Succeeded,
-            GoapStatus::Failed => Outcome::Failed,
-            other => return Err(failure!(BadArgument, "a step cannot be reported as {other:?}")),
-        };
-        it.crowd.report(step::ticket(agent, ticket)?, outcome);
-        Ok(())
-    })
-}
-
-/// Says that a running step has succeeded with this outcome, or with none if it is 0, in place of
-/// the one that was drawn.
-#[unsafe(no_mangle)]
-pub extern "C" fn goap_crowd_report_outcome(
-    crowd: GoapCrowd,
-    agent: GoapAgent,
-    ticket: u64,
-    outcome: GoapName,
-) -> GoapResult {
-    change(crowd, |it| {
-        it.crowd.report_outcome(step::ticket(agent, ticket)?, spell_optional(outcome)?)?;
         Ok(())
     })
 }
@@ -288,7 +223,7 @@ pub unsafe extern "C" fn goap_crowd_stats(
     let read = |it: &CrowdState| {
         let goap_kit::TickStats { woken, searches, work, thinking, pending, backlog, .. } =
             it.crowd.stats();
-        Ok(GoapTickStats { woken, searches, work, thinking, pending, backlog })
+        Ok(GoapTickStats { woken, searches, work, thinking, pending, backlog, reserved: [0; 10] })
     };
     unsafe { give(stats, || CROWDS.read(crowd, read)) }
 }

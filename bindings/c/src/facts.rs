@@ -10,9 +10,8 @@ use crate::boundary::{self, List, give, give_list, run};
 use crate::failure::{GoapResult, Result, failure};
 use crate::name::{GoapName, intern, spell};
 use crate::object::{GoapObject, object_handle, object_id};
-use crate::scope::{self, GoapScope, Loan};
 use crate::state::{self, GoapState, Reader};
-use crate::value::{GoapKind, GoapValue};
+use crate::value::GoapValue;
 
 /// One fact and its value.
 #[repr(C)]
@@ -35,11 +34,33 @@ pub(crate) fn place(world: &World, object: GoapObject, name: GoapName) -> Result
     Ok(Place::Field(object, schema.find_field(world.type_of(object)?, name)?))
 }
 
-fn list_members(value: &Value, list: &mut List<GoapObject>) -> Result {
+pub(crate) fn list_members(value: &Value, list: &mut List<GoapObject>) -> Result {
     match value {
         Value::Set(set) => list.fill(set.iter().map(object_handle)),
         _ => Err(failure!(TypeMismatch, "only a set has members")),
     }
+}
+
+pub(crate) unsafe fn read_members(
+    world: &World,
+    members: *const GoapObject,
+    count: usize,
+) -> Result<Value> {
+    let members = unsafe { boundary::slice(members, count, "the members") }?;
+    Ok(Value::Set(members.iter().map(|&member| object_id(world, member)).collect::<Result<_>>()?))
+}
+
+/// The fact and the value that a call is to write.
+#[inline]
+unsafe fn assignment(
+    state: &ViewMut<'_>,
+    object: GoapObject,
+    name: GoapName,
+    value: *const GoapValue,
+) -> Result<(Place, Value)> {
+    let world = state.view().world();
+    let value = unsafe { boundary::reference(value, "the value")?.read(world) }?;
+    Ok((place(world, object, name)?, value))
 }
 
 /// Reads a field of an object, or a variable if `object` is 0.
@@ -65,9 +86,8 @@ pub unsafe extern "C" fn goap_set(
     value: *const GoapValue,
 ) -> GoapResult {
     let set = |it: &mut ViewMut<'_>| {
-        let world = it.view().world();
-        let value = unsafe { boundary::reference(value, "the value")?.read(world) }?;
-        Ok(it.set(place(world, object, name)?, value)?)
+        let (fact, value) = unsafe { assignment(it, object, name, value) }?;
+        Ok(it.set(fact, value)?)
     };
     run(|| state::edit(state, agent, set))
 }
@@ -75,7 +95,7 @@ pub unsafe extern "C" fn goap_set(
 /// Sets a fact from text such as `ammo=3`, `pump.fixed=true` or `bag=[rope, coin]`, as a console
 /// would. A number beyond its bounds is an error.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn goap_set_text(
+pub unsafe extern "C" fn goap_set_from_text(
     state: GoapState,
     agent: GoapAgent,
     setting: *const c_char,
@@ -111,36 +131,6 @@ pub unsafe extern "C" fn goap_get_members(
     }
 }
 
-/// In a function, gives the `GoapKind` that the domain declares for its result.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn goap_result_kind(scope: GoapScope, kind: *mut u32) -> GoapResult {
-    let declared = |loan: &mut Loan<'_>| match loan {
-        Loan::Search(_, Some(call)) => Ok(GoapKind::of(call.returns()) as u32),
-        _ => Err(failure!(NotAllowed, "only a function has a result")),
-    };
-    unsafe { give(kind, || scope::borrow(scope, declared)) }
-}
-
-/// In a function, lists the members of an argument that is a set.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn goap_arg_members(
-    scope: GoapScope,
-    index: u32,
-    buffer: *mut GoapObject,
-    capacity: usize,
-    count: *mut usize,
-) -> GoapResult {
-    let arg = |loan: &mut Loan<'_>| match loan {
-        Loan::Search(_, Some(call)) if let Some(arg) = call.args().get(index as usize) => {
-            Ok(arg.clone())
-        }
-        _ => Err(failure!(BadArgument, "this callback has no argument {index}")),
-    };
-    unsafe {
-        give_list(buffer, capacity, count, |list| list_members(&scope::borrow(scope, arg)?, list))
-    }
-}
-
 /// Replaces the members of a fact that is a set.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn goap_set_members(
@@ -152,10 +142,9 @@ pub unsafe extern "C" fn goap_set_members(
     count: usize,
 ) -> GoapResult {
     let set = |it: &mut ViewMut<'_>| {
-        let (world, members) =
-            (it.view().world(), unsafe { boundary::slice(members, count, "the members") }?);
-        let set = members.iter().map(|&member| object_id(world, member)).collect::<Result<_>>()?;
-        Ok(it.set(place(world, object, name)?, Value::Set(set))?)
+        let world = it.view().world();
+        let set = unsafe { read_members(world, members, count) }?;
+        Ok(it.set(place(world, object, name)?, set)?)
     };
     run(|| state::edit(state, agent, set))
 }
@@ -170,9 +159,8 @@ pub unsafe extern "C" fn goap_believe(
     value: *const GoapValue,
 ) -> GoapResult {
     let believe = |it: &mut ViewMut<'_>| {
-        let world = it.view().world();
-        let value = unsafe { boundary::reference(value, "the value")?.read(world) }?;
-        Ok(it.believe(place(world, object, name)?, value)?)
+        let (fact, value) = unsafe { assignment(it, object, name, value) }?;
+        Ok(it.believe(fact, value)?)
     };
     run(|| state::edit(state, agent, believe))
 }

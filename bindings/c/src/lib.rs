@@ -11,10 +11,12 @@
 
 mod agent;
 mod boundary;
+mod call;
 mod callback;
 mod crowd;
 mod domain;
 mod event;
+mod explanation;
 mod facts;
 mod failure;
 mod goal;
@@ -24,6 +26,7 @@ mod name;
 mod object;
 mod perception;
 mod planner;
+mod reason;
 mod recording;
 mod role;
 mod save;
@@ -35,9 +38,10 @@ mod value;
 mod world;
 
 pub use self::{
-    agent::*, callback::*, crowd::*, domain::*, event::*, facts::*, failure::*, handle::*,
-    loader::*, name::*, object::*, perception::*, planner::*, recording::*, role::*, save::*,
-    scope::*, state::*, step::*, strategy::*, value::*, world::*,
+    agent::*, call::*, callback::*, crowd::*, domain::*, event::*, explanation::*, facts::*,
+    failure::*, goal::*, handle::*, loader::*, name::*, object::*, perception::*, planner::*,
+    reason::*, recording::*, role::*, save::*, scope::*, state::*, step::*, strategy::*, value::*,
+    world::*,
 };
 
 /// The version of the interface that this header declares. A later version only adds to it.

@@ -14,7 +14,7 @@ use crate::value::GoapValue;
 
 /// What an agent remembers of an observed fact.
 #[repr(C)]
-pub struct GoapMemory {
+pub struct GoapBelief {
     /// The value that was seen. Its kind is `NOTHING` if the agent does not know the fact.
     pub value: GoapValue,
     /// When it was seen, by this agent or by whoever told it.
@@ -35,26 +35,26 @@ pub extern "C" fn goap_observe(
 
 /// Gives what an agent remembers of an observed fact.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn goap_recall(
+pub unsafe extern "C" fn goap_get_belief(
     state: GoapState,
     agent: GoapAgent,
     object: GoapObject,
     name: GoapName,
-    memory: *mut GoapMemory,
+    belief: *mut GoapBelief,
 ) -> GoapResult {
     let recall = |reader: Reader<'_>| {
         let fact = place(reader.world(), object, name)?;
-        let belief = match reader {
+        let known = match reader {
             Reader::Agent(agent) => agent.belief(fact)?,
             Reader::Whole(view) => view.belief(fact)?,
             _ => return Err(failure!(NotAllowed, "only an agent has memories")),
         };
-        Ok(belief.map_or(GoapMemory { value: GoapValue::NOTHING, seen_at: 0.0 }, |it| GoapMemory {
+        Ok(known.map_or(GoapBelief { value: GoapValue::NOTHING, seen_at: 0.0 }, |it| GoapBelief {
             value: GoapValue::new(&it.value),
             seen_at: it.seen_at,
         }))
     };
-    unsafe { give(memory, || state::read(state, agent, recall)) }
+    unsafe { give(belief, || state::read(state, agent, recall)) }
 }
 
 /// Passes what one agent remembers of an observed fact to another, who keeps it if it is newer than

@@ -1,18 +1,16 @@
-//! One search at a time, whole or in slices, and why it ended as it did.
+//! One search at a time, whole or in slices.
 
 use std::ffi::c_char;
 
-use goap_kit::explain::{Explainer, WhyThisPlan};
 use goap_kit::{
     Budget, GameVerdict, Goal, Modifiers, NoPlan, Plan, Planner, Progress, Request, World,
 };
 
 use crate::agent::GoapAgent;
-use crate::boundary::{give, give_list, give_text, run};
+use crate::boundary::{give, give_list, run};
 use crate::failure::{GoapResult, Result, failure};
 use crate::goal::read_goal;
 use crate::handle::{Kind, Table};
-use crate::name::{GoapName, spell};
 use crate::state::{self, GoapState, Reader};
 use crate::step::GoapStep;
 use crate::strategy::GoapStrategy;
@@ -22,9 +20,6 @@ use crate::value::GoapValue;
 pub type GoapPlanner = u64;
 
 pub(crate) static PLANNERS: Table<PlannerState> = Table::new(Kind::Planner);
-
-/// The most steps of a policy that an explanation lists.
-const POLICY_ENTRIES: usize = 40;
 
 /// Where a search stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,7 +51,7 @@ pub enum GoapVerdict {
     Draw = 3,
 }
 
-/// What a search has come to.
+/// The progress or result of a search.
 #[repr(C)]
 pub struct GoapSearch {
     /// Where it stands.
@@ -73,6 +68,8 @@ pub struct GoapSearch {
     pub work: u64,
     /// The states that it has expanded.
     pub expanded: u64,
+    /// Room for the members of later versions. It is 0.
+    pub reserved: [u64; 6],
 }
 
 pub(crate) struct PlannerState {
@@ -82,18 +79,18 @@ pub(crate) struct PlannerState {
     question: Option<Question>,
 }
 
-struct Question {
-    world: World,
+pub(crate) struct Question {
+    pub world: World,
     goal: Goal,
     modifiers: Modifiers,
-    budget: Budget,
+    pub budget: Budget,
     /// The best so far.
     plan: Option<Plan>,
     end: Option<Result<(), NoPlan>>,
 }
 
 impl Question {
-    fn request(&self) -> Request<'_> {
+    pub fn request(&self) -> Request<'_> {
         let request = Request::new(&self.world, &self.goal);
         request.with_modifiers(&self.modifiers).with_budget(self.budget)
     }
@@ -106,7 +103,7 @@ impl PlannerState {
         plan.ok_or_else(|| failure!(NotAllowed, "the planner has no plan"))
     }
 
-    fn answered(&self) -> Result<(&Question, Result<&Plan, &NoPlan>)> {
+    pub fn answered(&self) -> Result<(&Question, Result<&Plan, &NoPlan>)> {
         match &self.question {
             Some(question @ Question { end: Some(Err(reason)), .. }) => Ok((question, Err(reason))),
             Some(question @ Question { end: Some(Ok(())), .. }) => {
@@ -147,6 +144,7 @@ impl PlannerState {
             success: plan.map_or(0.0, |plan| plan.policy().map_or(1.0, |it| it.success())),
             work: stats.work,
             expanded: stats.expanded,
+            reserved: [0; 6],
         })
     }
 }
@@ -177,7 +175,7 @@ pub extern "C" fn goap_planner_prepare(planner: GoapPlanner, state: GoapState) -
 
 /// Limits each later search. 0 means the default: 20,000,000 units of work, or 256 MiB.
 #[unsafe(no_mangle)]
-pub extern "C" fn goap_planner_set_limits(
+pub extern "C" fn goap_planner_set_budget(
     planner: GoapPlanner,
     work: u64,
     memory: u64,
@@ -250,63 +248,4 @@ pub unsafe extern "C" fn goap_planner_steps(
             })
         })
     }
-}
-
-/// Gives the answer of a finished search in one line: its steps, or why it has none.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn goap_planner_text(
-    planner: GoapPlanner,
-    text: *mut *const c_char,
-) -> GoapResult {
-    let describe = |it: &PlannerState| {
-        let (question, answer) = it.answered()?;
-        Ok(answer.map_or_else(ToString::to_string, |plan| plan.describe(&question.world)))
-    };
-    unsafe { give_text(text, || PLANNERS.read(planner, describe)) }
-}
-
-/// Explains what each step of the plan is for, or why there is no plan and what would give one.
-/// That can take five times the planner's limit of work, so keep it out of the frame loop.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn goap_planner_explain(
-    planner: GoapPlanner,
-    text: *mut *const c_char,
-) -> GoapResult {
-    let explain = |it: &PlannerState| {
-        let (question, answer) = it.answered()?;
-        let world = &question.world;
-        Ok(match answer {
-            Err(reason) => {
-                explainer(question).why_no_plan(question.request(), reason, &())?.to_string()
-            }
-            Ok(plan) if plan.verdict().is_some() => plan.describe(world),
-            Ok(plan) if plan.policy().is_some() => {
-                goap_inspect::PolicyOutline::new(plan, world, POLICY_ENTRIES, &()).to_string()
-            }
-            Ok(plan) => WhyThisPlan::new(plan, world, &())
-                .map_err(|invalid| failure!(EvaluationFailed, "{invalid}"))?
-                .to_string(),
-        })
-    };
-    unsafe { give_text(text, || PLANNERS.read(planner, explain)) }
-}
-
-/// Explains why the answer does without an action. It can take as long as `goap_planner_explain`.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn goap_planner_why_not(
-    planner: GoapPlanner,
-    action: GoapName,
-    text: *mut *const c_char,
-) -> GoapResult {
-    let explain = |it: &PlannerState| {
-        let (question, answer) = it.answered()?;
-        let action = question.world.domain().action(spell(action)?)?;
-        Ok(explainer(question).why_not(question.request(), answer.ok(), action, &())?.to_string())
-    };
-    unsafe { give_text(text, || PLANNERS.read(planner, explain)) }
-}
-
-fn explainer(question: &Question) -> Explainer {
-    let budget = question.budget;
-    Explainer::new().with_budget(budget.with_work(budget.work().saturating_mul(5)))
 }

@@ -6,13 +6,13 @@ use std::sync::Arc;
 use goap_kit::{Budget, Error, Policy, Role, Sensor, WeightedRandom, World};
 
 use crate::boundary::{self, give, readable, run};
-use crate::callback::{Callback, GoapAction, GoapRelease, GoapSensor, Performer};
+use crate::callback::{Callback, GoapBehavior, GoapRelease, GoapSensor, Performer};
 use crate::failure::{GoapResult, Result, failure};
 use crate::handle::{Kind, Table};
 use crate::name::{GoapName, spell};
 use crate::strategy::GoapStrategy;
 
-/// The goals, sensors, actions' callbacks and settings of one kind of agent. It cannot be changed
+/// The goals, sensors, behaviours and settings of one kind of agent. It cannot be changed
 /// while a crowd has it.
 pub type GoapRole = u64;
 
@@ -41,14 +41,14 @@ pub enum GoapSetting {
     /// Chooses goals at random, weighted by their scores, from this seed.
     RandomChoice = 8,
     /// If it is not 0, an agent looks for a cheaper plan after every step.
-    ReplanEachStep = 9,
+    ReplanAfterEachStep = 9,
     /// If it is not 0, goals are prepared when a crowd takes the role, which makes searches many
     /// times quicker and takes up to about a second.
     Prepare = 10,
 }
 
 readable!(GoapSetting: ThinkInterval MaxFailures SearchWork SearchMemory SettleAfter Inertia
-    RetryAfter Variety RandomChoice ReplanEachStep Prepare);
+    RetryAfter Variety RandomChoice ReplanAfterEachStep Prepare);
 
 pub(crate) struct RoleRecipe {
     /// All that needs no domain.
@@ -60,7 +60,7 @@ pub(crate) struct RoleRecipe {
     replans_each_step: bool,
     goals: Vec<&'static str>,
     action_set: Option<&'static str>,
-    actions: Vec<(GoapName, Arc<Callback<GoapAction>>)>,
+    behaviors: Vec<(GoapName, Arc<Callback<GoapBehavior>>)>,
 }
 
 impl RoleRecipe {
@@ -83,7 +83,7 @@ impl RoleRecipe {
         if !self.goals.is_empty() {
             role = role.goals(goals);
         }
-        for (action, callback) in self.actions.iter().cloned() {
+        for (action, callback) in self.behaviors.iter().cloned() {
             match domain.action(spell(action)?) {
                 Ok(id) => role = role.behavior(id, Performer { action, callback }),
                 Err(error) => missing(blame(error))?,
@@ -100,7 +100,10 @@ impl RoleRecipe {
     }
 
     fn set(&mut self, setting: GoapSetting, value: f64) -> Result {
-        if !(0.0..f64::INFINITY).contains(&value) {
+        use GoapSetting::{MaxFailures, RandomChoice};
+        let is_whole_enough =
+            value.fract() == 0.0 || !matches!(setting, MaxFailures | RandomChoice);
+        if !(0.0..f64::INFINITY).contains(&value) || !is_whole_enough {
             return Err(failure!(InvalidValue, "the setting {setting:?} cannot be {value}"));
         }
         let (base, policy) = (self.base.clone(), self.policy.clone());
@@ -116,7 +119,7 @@ impl RoleRecipe {
             GoapSetting::RandomChoice => {
                 self.policy = policy.selector(WeightedRandom::new(value as u64));
             }
-            GoapSetting::ReplanEachStep => self.replans_each_step = value != 0.0,
+            GoapSetting::ReplanAfterEachStep => self.replans_each_step = value != 0.0,
             GoapSetting::Prepare => self.prepares = value != 0.0,
         }
         Ok(())
@@ -142,7 +145,7 @@ pub unsafe extern "C" fn goap_role_new(name: *const c_char, role: *mut GoapRole)
             replans_each_step: false,
             goals: Vec::new(),
             action_set: None,
-            actions: Vec::new(),
+            behaviors: Vec::new(),
         })))
     };
     unsafe { give(role, new) }
@@ -197,15 +200,15 @@ pub unsafe extern "C" fn goap_role_add_sensor(
 
 /// Performs an action with a callback, in place of any earlier one.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn goap_role_add_action(
+pub unsafe extern "C" fn goap_role_set_behavior(
     role: GoapRole,
     action: GoapName,
-    callback: GoapAction,
+    callback: GoapBehavior,
     user: *mut c_void,
     release: GoapRelease,
 ) -> GoapResult {
     run(|| {
         let callback = Callback::new(callback, user, release)?;
-        edit(role, |it| spell(action).map(|_| it.actions.push((action, callback))))
+        edit(role, |it| spell(action).map(|_| it.behaviors.push((action, callback))))
     })
 }

@@ -15,7 +15,6 @@ impl CrowdState {
         let (mut loaded, report) =
             Crowd::load(save, self.crowd.world().domain(), &roles, &CustomTypes::new())?;
         loaded.catch_up(u64::MAX, &());
-        self.time_per_tick.into_iter().for_each(|time| loaded.set_time_per_tick(time));
         (self.crowd, self.recording) = (loaded, None);
         Ok(report.to_string())
     }
@@ -53,9 +52,9 @@ pub unsafe extern "C" fn goap_crowd_save(
     unsafe { give(bytes, save) }
 }
 
-/// Replaces the crowd's world and agents with those of a save, and ends any recording. The crowd
-/// must know the save's roles. `report` gets a line for each thing that does not fit the crowd's
-/// domain and was left out. If it fails, the crowd is unchanged.
+/// Replaces the crowd's world, agents, seed and allowance with those of a save, and ends any
+/// recording. The crowd must know the save's roles. `report` gets a line for each thing that does
+/// not fit the crowd's domain and was left out. If it fails, the crowd is unchanged.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn goap_crowd_load(
     crowd: GoapCrowd,

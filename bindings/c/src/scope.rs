@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::ptr;
 
-use goap_kit::{AgentId, Call, Running, Scope, ViewMut};
+use goap_kit::{AgentId, Call, Running, Scope, Value, ViewMut};
 
 use crate::failure::{Result, callback_error, failure};
 use crate::handle::Kind;
@@ -14,8 +14,8 @@ pub type GoapScope = u64;
 pub(crate) enum Loan<'a> {
     /// To a sensor, or to an action with its step.
     Agent(AgentId, ViewMut<'a>, Option<&'a Running>),
-    /// To a function with its call, or to a supplier of candidates.
-    Search(&'a Scope<'a>, Option<&'a Call<'a>>),
+    /// To a supplier of candidates, or to a function with its call and room for a set to return.
+    Search(&'a Scope<'a>, Option<(&'a Call<'a>, &'a mut Option<Value>)>),
 }
 
 struct Loans {

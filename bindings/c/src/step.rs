@@ -1,15 +1,16 @@
-//! Steps and their arguments.
+//! Steps: listing them, reading their arguments, and reporting how they ended.
 
 use goap_kit::reflect::ActionInfo;
-use goap_kit::{Domain, Running, Step, Ticket, Value};
+use goap_kit::{Domain, Outcome, Running, Step, Ticket, Value};
 use smallvec::SmallVec;
 
 use crate::agent::{GoapAgent, agent_handle, agent_id};
-use crate::boundary::{self, give};
-use crate::crowd::CROWDS;
+use crate::boundary::{self, give, give_list};
+use crate::callback::GoapStatus;
+use crate::crowd::{self, CROWDS, CrowdState, GoapCrowd};
 use crate::failure::{GoapResult, Result, failure};
 use crate::handle::{GoapHandle, Kind, wrong_kind};
-use crate::name::{GoapName, intern, spell};
+use crate::name::{GoapName, intern, spell, spell_optional};
 use crate::planner::PLANNERS;
 use crate::scope::{self, Loan};
 use crate::value::GoapValue;
@@ -34,10 +35,12 @@ pub struct GoapStep {
     pub index: u32,
     /// How many arguments it has.
     pub arg_count: u32,
+    /// Room for the members of later versions. It is 0.
+    pub reserved: [u64; 2],
 }
 
 /// Lists running steps. It looks each action's name up once, since a game may poll thousands a frame.
-pub(crate) fn step_reader(domain: &Domain) -> impl FnMut(Running) -> GoapStep {
+fn step_reader(domain: &Domain) -> impl FnMut(Running) -> GoapStep {
     let mut names = SmallVec::<[GoapName; 64]>::new();
     move |running| {
         let step = running.step();
@@ -69,6 +72,7 @@ impl GoapStep {
             outcome: step.outcome(domain).map_or(0, intern),
             index: index as u32,
             arg_count: step.args().values().count() as u32,
+            reserved: [0; 2],
         }
     }
 
@@ -92,7 +96,7 @@ impl GoapStep {
     }
 }
 
-pub(crate) fn ticket(agent: GoapAgent, number: u64) -> Result<Ticket> {
+fn ticket_of(agent: GoapAgent, number: u64) -> Result<Ticket> {
     Ok(Ticket::new(agent_id(agent)?, number))
 }
 
@@ -135,4 +139,63 @@ pub unsafe extern "C" fn goap_step_arg(
         _ => Err(wrong_kind(source, "planner, crowd or scope")),
     };
     unsafe { give(value, || arg(boundary::reference(step, "the step")?)) }
+}
+
+/// Lists the steps under way: one agent's, or those of all agents in order of index if it is 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn goap_crowd_running(
+    crowd: GoapCrowd,
+    agent: GoapAgent,
+    buffer: *mut GoapStep,
+    capacity: usize,
+    count: *mut usize,
+) -> GoapResult {
+    unsafe {
+        give_list(buffer, capacity, count, |list| {
+            CROWDS.read(crowd, |CrowdState { crowd, .. }| {
+                let mut read = step_reader(crowd.world().domain());
+                match agent {
+                    0 => crowd
+                        .agents()
+                        .try_for_each(|it| list.fill(it.running_steps().map(&mut read))),
+                    _ => list.fill(crowd.agent(agent_id(agent)?)?.running_steps().map(read)),
+                }
+            })
+        })
+    }
+}
+
+/// Says that a running step has `SUCCEEDED` or `FAILED`, which takes effect at the next tick. A
+/// report for a step that has ended is ignored.
+#[unsafe(no_mangle)]
+pub extern "C" fn goap_crowd_report(
+    crowd: GoapCrowd,
+    agent: GoapAgent,
+    ticket: u64,
+    status: u32,
+) -> GoapResult {
+    crowd::change(crowd, |it| {
+        let outcome = match GoapStatus::read(status)? {
+            GoapStatus::Succeeded => Outcome::Succeeded,
+            GoapStatus::Failed => Outcome::Failed,
+            other => return Err(failure!(BadArgument, "a step cannot be reported as {other:?}")),
+        };
+        it.crowd.report(ticket_of(agent, ticket)?, outcome);
+        Ok(())
+    })
+}
+
+/// Says that a running step has succeeded with this outcome, or with none if it is 0, in place of
+/// the one that was drawn.
+#[unsafe(no_mangle)]
+pub extern "C" fn goap_crowd_report_outcome(
+    crowd: GoapCrowd,
+    agent: GoapAgent,
+    ticket: u64,
+    outcome: GoapName,
+) -> GoapResult {
+    crowd::change(crowd, |it| {
+        it.crowd.report_outcome(ticket_of(agent, ticket)?, spell_optional(outcome)?)?;
+        Ok(())
+    })
 }

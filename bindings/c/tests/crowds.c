@@ -98,7 +98,7 @@ static void a_guard_senses_plans_and_acts(void) {
     size_t count = 0;
     begin(&game, 0, GUARD_POST FIRE);
     OK(goap_role_add_sensor(game.role, "eyes", 0, eyes, &game, release));
-    OK(goap_role_add_action(game.role, N("fire"), fire, &game, release));
+    OK(goap_role_set_behavior(game.role, N("fire"), fire, &game, release));
     OK(goap_role_set(game.role, GOAP_SETTING_PREPARE, 1));
     OK(goap_crowd_record(game.crowd, 0));
     spawn(&game);
@@ -111,7 +111,7 @@ static void a_guard_senses_plans_and_acts(void) {
     CHECK(chosen.name == N("defend") && chosen.amount == 3 && chosen.time == 1);
     CHECK(event(&game, GOAP_EVENT_KIND_PLAN_STARTED).amount == 2);
     CHECK(event(&game, GOAP_EVENT_KIND_SEARCHED).reason == GOAP_REASON_SUCCEEDED);
-    OK(goap_event_text(game.crowd, event(&game, GOAP_EVENT_KIND_STEP_STARTED).index, &text));
+    OK(goap_event_describe(game.crowd, event(&game, GOAP_EVENT_KIND_STEP_STARTED).index, &text));
     CHECK(strcmp(text, "draw started") == 0);
     CHECK(running(&game).elapsed == 0.5 && running(&game).duration == 1);
     CHECK(info(&game).goal == N("defend") && info(&game).role == N("guard"));
@@ -119,7 +119,7 @@ static void a_guard_senses_plans_and_acts(void) {
     CHECK(stats.searches == 1 && stats.pending == 0);
     OK(goap_agent_plan(game.crowd, game.guard, plan, 2, &count));
     CHECK(count == 2 && plan[1].action == N("fire") && plan[1].index == 1);
-    OK(goap_agent_why_goal(game.crowd, game.guard, &text));
+    OK(goap_agent_why_this_goal(game.crowd, game.guard, &text));
     CHECK(has(text, "The goal is defend"));
 
     GoapObject gate = find(game.crowd, "gate");
@@ -156,7 +156,7 @@ static void an_ordered_step_is_polled_and_reported(void) {
     OK(goap_agent_order(game.crowd, game.guard, "man(tower)", NULL, 0));
     OK(goap_crowd_tick(game.crowd, 9));
     GoapStep first = running(&game);
-    CHECK(info(&game).order == N("man") && event(&game, GOAP_EVENT_KIND_CLAIMED).object == tower);
+    CHECK(info(&game).ordered == N("man") && event(&game, GOAP_EVENT_KIND_CLAIMED).object == tower);
     CHECK(event(&game, GOAP_EVENT_KIND_STEP_STARTED).ticket == first.ticket);
     OK(goap_step_arg(game.crowd, &first, 0, &arg));
     CHECK(arg.data.object == tower);
@@ -190,7 +190,7 @@ static void the_game_steers_one_agent(void) {
     const char *text = NULL;
     begin(&game, 0, GUARD_POST FIRE);
     spawn(&game);
-    OK(goap_set_text(game.crowd, game.guard, "alert=true"));
+    OK(goap_set_from_text(game.crowd, game.guard, "alert=true"));
     OK(goap_crowd_set_work_per_tick(game.crowd, 0));
     OK(goap_crowd_tick(game.crowd, 0.25));
     CHECK(info(&game).is_planning);
@@ -201,12 +201,12 @@ static void the_game_steers_one_agent(void) {
     CHECK(info(&game).is_paused && running(&game).elapsed == 0.25);
 
     OK(goap_agent_command(game.crowd, game.guard, GOAP_COMMAND_RESUME));
-    OK(goap_agent_command(game.crowd, game.guard, GOAP_COMMAND_INTERRUPT_BY_FORCE));
-    OK(goap_agent_set_cost_factor(game.crowd, game.guard, N("draw"), 4));
+    OK(goap_agent_command(game.crowd, game.guard, GOAP_COMMAND_INTERRUPT_FORCED));
+    OK(goap_agent_set_cost_multiplier(game.crowd, game.guard, N("draw"), 4));
     OK(goap_crowd_tick(game.crowd, 0.25));
     CHECK(event(&game, GOAP_EVENT_KIND_STEP_ENDED).cause == GOAP_CAUSE_FORCED);
     CHECK(event(&game, GOAP_EVENT_KIND_PLAN_STARTED).amount == 5);
-    OK(goap_agent_set_cost_factor(game.crowd, game.guard, N("fire"), INFINITY));
+    OK(goap_agent_set_cost_multiplier(game.crowd, game.guard, N("fire"), INFINITY));
     OK(goap_agent_why_stuck(game.crowd, game.guard, "defend", NULL, 0, &text));
     CHECK(has(text, "fire gives it, but is not among this agent's actions"));
 
@@ -234,7 +234,7 @@ static void a_save_goes_on_and_a_damaged_one_changes_nothing(void) {
     begin(&game, 0, GUARD_POST FIRE);
     begin(&later, 0, GUARD_POST FIRE);
     spawn(&game);
-    OK(goap_set_text(game.crowd, game.guard, "alert=true"));
+    OK(goap_set_from_text(game.crowd, game.guard, "alert=true"));
     OK(goap_crowd_tick(game.crowd, 1.5));
     OK(goap_crowd_save(game.crowd, &bytes, &length));
     uint8_t *save = malloc(length);
@@ -261,6 +261,61 @@ static void a_save_goes_on_and_a_damaged_one_changes_nothing(void) {
     end(&later);
 }
 
+static void a_save_keeps_the_allowance(void) {
+    Game game = {0};
+    const uint8_t *save = NULL;
+    const char *report = NULL;
+    size_t length = 0;
+    begin(&game, 0, GUARD_POST FIRE);
+    spawn(&game);
+    OK(goap_set_from_text(game.crowd, game.guard, "alert=true"));
+    OK(goap_crowd_set_work_per_tick(game.crowd, 0));
+    OK(goap_crowd_set_time_per_tick(game.crowd, 60));
+    OK(goap_crowd_save(game.crowd, &save, &length));
+    // With no work allowed, only the saved time lets the search run.
+    OK(goap_crowd_set_work_per_tick(game.crowd, 0));
+    OK(goap_crowd_load(game.crowd, save, length, &report));
+    OK(goap_crowd_tick(game.crowd, 0.5));
+    CHECK(running(&game).action == N("draw"));
+    end(&game);
+}
+
+// Only Bob has food, so asking him costs 1 + 8 where shopping and cooking would cost 30.
+static void a_goal_is_delegated(void) {
+    Game game = {0};
+    GoapAgent bob = 0, helper = 0, asker = 0;
+    size_t count = 0;
+    begin(&game, 0,
+          "vars = { has_food = false, served = { value = false, shared = true } }\n"
+          "actions.shop = { cost = 22, effects = 'has_food = true' }\n"
+          "actions.cook = { requires = 'has_food', cost = 8, duration = 2, "
+          "effects = 'served = true' }\n"
+          "actions.ask = { delegates = { name = 'serve', wants = 'served' }, timeout = 60, "
+          "effects = 'served = true' }\n"
+          "goals.dine = { wants = 'served', when = 'false' }\n");
+    spawn(&game);
+    OK(goap_crowd_spawn(game.crowd, game.role, "Bob", &bob));
+    OK(goap_set_from_text(game.crowd, bob, "has_food=true"));
+    OK(goap_agent_order(game.crowd, game.guard, "dine", NULL, 0));
+    OK(goap_crowd_tick(game.crowd, 1));
+    GoapEvent quoted = event(&game, GOAP_EVENT_KIND_QUOTED);
+    CHECK(quoted.agent == game.guard && quoted.other == bob);
+    CHECK(quoted.name == N("ask") && quoted.amount == 8);
+    CHECK(event(&game, GOAP_EVENT_KIND_PLAN_STARTED).amount == 9);
+
+    OK(goap_crowd_tick(game.crowd, 1));
+    GoapEvent accepted = event(&game, GOAP_EVENT_KIND_REQUEST_ACCEPTED);
+    CHECK(accepted.agent == bob && accepted.other == game.guard && accepted.name == N("serve"));
+    OK(goap_agent_helpers(game.crowd, game.guard, &helper, 1, &count));
+    OK(goap_agent_asker(game.crowd, bob, &asker));
+    CHECK(count == 1 && helper == bob && asker == game.guard);
+
+    OK(goap_crowd_tick(game.crowd, 1.5));
+    GoapEvent ended = event(&game, GOAP_EVENT_KIND_REQUEST_ENDED);
+    CHECK(ended.other == game.guard && ended.reason == GOAP_REASON_SUCCEEDED && ended.time == 3);
+    end(&game);
+}
+
 static void callbacks_outlive_a_reload(void) {
     Game game = {.intruder = true};
     GoapDomain edited = parse_with(0, "actions.first = {}\n" GUARD_POST FIRE);
@@ -268,7 +323,7 @@ static void callbacks_outlive_a_reload(void) {
     const char *report = NULL;
     begin(&game, 0, GUARD_POST FIRE);
     OK(goap_role_add_sensor(game.role, "eyes", 0, eyes, &game, NULL));
-    OK(goap_role_add_action(game.role, N("fire"), fire, &game, NULL));
+    OK(goap_role_set_behavior(game.role, N("fire"), fire, &game, NULL));
     spawn(&game);
     OK(goap_crowd_tick(game.crowd, 1.5));
 
@@ -323,6 +378,8 @@ int main(void) {
     an_ordered_step_is_polled_and_reported();
     the_game_steers_one_agent();
     a_save_goes_on_and_a_damaged_one_changes_nothing();
+    a_save_keeps_the_allowance();
+    a_goal_is_delegated();
     callbacks_outlive_a_reload();
     the_game_supplies_candidates();
     return 0;

@@ -9,8 +9,8 @@ use std::{env, fs};
 const CALLBACKS: [(&str, &str); 4] = [
     ("goap_loader_add_candidates", "GoapSupplier"),
     ("goap_loader_add_function", "GoapFunction"),
-    ("goap_role_add_action", "GoapAction"),
     ("goap_role_add_sensor", "GoapSensor"),
+    ("goap_role_set_behavior", "GoapBehavior"),
 ];
 
 fn path(relative: &str) -> PathBuf {
@@ -33,7 +33,24 @@ fn header() -> String {
     String::from_utf8(header).unwrap()
 }
 
-/// Each function, type and enum constant of the header, on one line.
+/// The structs whose memory the caller provides, so that their sizes can never change.
+fn sizes() -> Vec<String> {
+    macro_rules! sizes {
+        ($($name:ident)+) => {
+            vec![$(format!("sizeof({}) = {}", stringify!($name), size_of::<goap_c::$name>())),+]
+        };
+    }
+    sizes!(GoapAgentInfo GoapBelief GoapEvent GoapFact GoapSearch GoapStep GoapTickStats GoapValue)
+}
+
+/// A struct's members with their positions. `reserved` is left out, so new members can replace it.
+fn members(declaration: &str) -> Option<Vec<String>> {
+    let (name, rest) = declaration.strip_prefix("typedef struct ")?.split_once(" { ")?;
+    let members = rest.split_once("; }")?.0.split("; ").filter(|it| !it.contains(" reserved["));
+    Some(members.enumerate().map(|(index, it)| format!("{name} member {index}: {it}")).collect())
+}
+
+/// Each function, type, member and enum constant of the header, on one line.
 fn declarations(header: &str) -> Vec<String> {
     let code = header.lines().filter_map(|line| line.split("//").next());
     let code = code.filter(|line| !line.starts_with('#') && !line.starts_with("extern"));
@@ -45,7 +62,9 @@ fn declarations(header: &str) -> Vec<String> {
             found.push(line.trim().trim_end_matches(',').to_owned());
         } else if line.ends_with(';') && text.matches('{').count() == text.matches('}').count() {
             let declaration = Vec::from_iter(text.split_whitespace()).join(" ");
-            found.extend(Some(declaration).filter(|it| !it.contains("enum ")));
+            if !declaration.contains("enum ") {
+                found.extend(members(&declaration).unwrap_or_else(|| vec![declaration]));
+            }
             text.clear();
         }
     }
@@ -72,9 +91,13 @@ fn the_csharp_declarations_are_current() {
         .csharp_generate_const_filter(|name| name.starts_with("GOAP_"))
         .generate_csharp_file(&file)
         .unwrap();
-    // The package's own API uses the enums.
-    let mut declarations =
-        fs::read_to_string(file).unwrap().replace("internal enum", "public enum");
+    // The package's own API uses the enums, except two for which it has methods.
+    let mut declarations = fs::read_to_string(file)
+        .unwrap()
+        .replace("internal enum", "public enum")
+        .replace("public enum GoapCommand", "internal enum GoapCommand")
+        .replace("public enum GoapPhase", "internal enum GoapPhase")
+        .replace("Astar", "AStar");
     // csbindgen declares a delegate for each parameter, where the header has one for each type.
     let release = "        [UnmanagedFunctionPointer(CallingConvention.Cdecl)]\n        \
         internal delegate void GoapRelease(void* user);\n\n";
@@ -90,8 +113,10 @@ fn the_csharp_declarations_are_current() {
 /// `interface.txt` lists what each version has added. An update only ever appends to it.
 #[test]
 fn the_interface_only_grows() {
-    let (today, mut promised) =
-        (declarations(&header()), fs::read_to_string(path("interface.txt")).unwrap());
+    let (today, mut promised) = (
+        [declarations(&header()), sizes()].concat(),
+        fs::read_to_string(path("interface.txt")).unwrap(),
+    );
     for line in promised.lines().filter(|line| !line.starts_with('#')) {
         assert!(today.iter().any(|it| it == line), "this is changed or gone: {line}");
     }

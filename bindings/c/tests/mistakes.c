@@ -40,7 +40,7 @@ static void handles_are_checked(void) {
 
     for (int bit = 0; bit < 64; bit++) {
         GoapHandle near = planner ^ (UINT64_C(1) << bit);
-        CHECK(goap_planner_set_limits(near, 1, 1) == GOAP_RESULT_BAD_HANDLE);
+        CHECK(goap_planner_set_budget(near, 1, 1) == GOAP_RESULT_BAD_HANDLE);
         CHECK(goap_crowd_new(UINT64_MAX >> bit, &out) == GOAP_RESULT_BAD_HANDLE);
         CHECK(goap_now(UINT64_MAX >> bit, &now) == GOAP_RESULT_BAD_HANDLE);
     }
@@ -66,7 +66,7 @@ static void arguments_are_checked(void) {
     CHECK(N(NULL) == 0 && N("\xc3") == 0 && *goap_name_text(0) == 0 && !*goap_name_text(1U << 30));
     FAILS(goap_planner_new(7000, &out), BAD_ARGUMENT, "7000 is not a GoapStrategy");
     FAILS(goap_planner_advance(planner, 1, &search), NOT_ALLOWED, "no search");
-    FAILS(goap_event_text(crowd, 5, &text), BAD_ARGUMENT, "no event 5");
+    FAILS(goap_event_describe(crowd, 5, &text), BAD_ARGUMENT, "no event 5");
     FAILS(goap_step_arg(crowd, NULL, 0, &value), BAD_ARGUMENT, "step is null");
     FAILS(goap_crowd_load(crowd, NULL, 9, &text), BAD_ARGUMENT, "save is null");
     FAILS(goap_crowd_tick(crowd, NAN), INVALID_VALUE, "NaN");
@@ -114,6 +114,7 @@ static uint32_t meddle(void *user, GoapScope scope, GoapAgent who) {
     FAILS(goap_free(crowd), BUSY, "in use");
     FAILS(goap_get(crowd, who, 0, N("armed"), &value), BUSY, "in use");
     FAILS(goap_object_add(scope, N("post"), NULL, &object), NOT_ALLOWED, "within a callback");
+    FAILS(goap_call_result_set(scope, NULL, 0, &value), NOT_ALLOWED, "only in a function");
     FAILS(goap_free(scope), BAD_HANDLE, "scope");
     CHECK(goap_get(kept_scope, 0, 0, N("armed"), &value) == GOAP_RESULT_BAD_HANDLE);
     kept_scope = scope;
@@ -133,13 +134,13 @@ static void a_failing_callback_is_an_event(void) {
     double now = 0;
     begin();
     OK(goap_role_add_sensor(role, "eyes", 0, meddle, NULL, NULL));
-    OK(goap_role_add_action(role, N("draw"), fail_silently, NULL, NULL));
+    OK(goap_role_set_behavior(role, N("draw"), fail_silently, NULL, NULL));
     OK(goap_crowd_spawn(crowd, role, NULL, &agent));
     for (int tick = 0; tick < 2; tick++) {
         OK(goap_crowd_tick(crowd, 1));
         OK(goap_crowd_events(crowd, events, 32, &count));
         for (size_t i = 0; i < count && i < 32; i++) {
-            OK(goap_event_text(crowd, events[i].index, &text));
+            OK(goap_event_describe(crowd, events[i].index, &text));
             if (events[i].kind == GOAP_EVENT_KIND_ERROR) {
                 errors += has(text, "sensor `eyes`: blinded");
             } else if (events[i].kind == GOAP_EVENT_KIND_STEP_ENDED) {
@@ -161,10 +162,11 @@ static void an_unsound_role_is_refused_and_leaves_no_trace(void) {
           "callback is null");
     FAILS(goap_role_add_sensor(role, "eyes", -1, meddle, &releases, count_release), INVALID_VALUE,
           "eyes");
-    FAILS(goap_role_add_action(0, N("draw"), fail_silently, &releases, count_release), BAD_HANDLE,
+    FAILS(goap_role_set_behavior(0, N("draw"), fail_silently, &releases, count_release), BAD_HANDLE,
           "role");
     CHECK(releases == 3);
     FAILS(goap_role_set(role, GOAP_SETTING_INERTIA, NAN), INVALID_VALUE, "NaN");
+    FAILS(goap_role_set(role, GOAP_SETTING_MAX_FAILURES, 2.5), INVALID_VALUE, "2.5");
     OK(goap_role_set(role, GOAP_SETTING_MAX_FAILURES, 0));
     FAILS(goap_crowd_spawn(crowd, role, NULL, &agent), INVALID_VALUE, "max_failures");
     OK(goap_crowd_reload(crowd, domain, &report));

@@ -52,7 +52,7 @@ static void every_kind_of_value_goes_in_and_out(void) {
     OK(goap_set(world, 0, 0, N("stance"), GOAP_SYMBOL(N("crouch"))));
     OK(goap_set(world, 0, 0, N("spot"), GOAP_POSITION(4, 5, 6)));
     OK(goap_set(world, 0, 0, N("at"), GOAP_OBJECT(pump)));
-    OK(goap_set_text(world, 0, "pump.fixed = true"));
+    OK(goap_set_from_text(world, 0, "pump.fixed = true"));
     OK(goap_set_members(world, 0, 0, N("seen"), &pump, 1));
     OK(goap_set_now(world, 12));
 
@@ -118,7 +118,7 @@ static void a_plan_is_found_in_slices_and_explained(void) {
     size_t count = 0, slices = 0;
     OK(goap_planner_new(GOAP_STRATEGY_ASTAR, &planner));
     OK(goap_planner_start(planner, world, 0, "repair", GOAP_OBJECT(pump), 1));
-    OK(goap_set_text(world, 0, "ammo=0"));
+    OK(goap_set_from_text(world, 0, "ammo=0"));
     for (; search.status == GOAP_SEARCH_STATUS_RUNNING; slices++) {
         FAILS(goap_planner_explain(planner, &text), NOT_ALLOWED, "not finished");
         OK(goap_planner_advance(planner, 1, &search));
@@ -130,7 +130,7 @@ static void a_plan_is_found_in_slices_and_explained(void) {
     OK(goap_step_arg(planner, &steps[2], 0, &arg));
     CHECK(arg.kind == GOAP_KIND_OBJECT && arg.data.object == pump);
     FAILS(goap_step_arg(planner, &steps[2], 1, &arg), BAD_ARGUMENT, "`fix` has no argument 1");
-    OK(goap_planner_text(planner, &text));
+    OK(goap_planner_describe(planner, &text));
     CHECK(strcmp(text, "holster, go_to(pump), fix(pump)") == 0);
     OK(goap_planner_explain(planner, &text));
     CHECK(has(text, "pump.fixed"));
@@ -147,8 +147,8 @@ static void a_plan_is_found_in_slices_and_explained(void) {
 
     OK(goap_free(planner));
     OK(goap_planner_new(GOAP_STRATEGY_GREEDY, &planner));
-    OK(goap_planner_set_limits(planner, 1, 0));
-    OK(goap_set_text(world, 0, "ammo=3"));
+    OK(goap_planner_set_budget(planner, 1, 0));
+    OK(goap_set_from_text(world, 0, "ammo=3"));
     CHECK(solve(planner, world, "repair(pump)").status == GOAP_SEARCH_STATUS_GAVE_UP);
     OK(goap_free(planner));
     OK(goap_free(world));
@@ -205,7 +205,7 @@ static uint32_t length(void *user, GoapScope scope, const GoapValue *args, size_
     GoapObject roads[2];
     (void)user;
     CHECK(count == 2 && args[1].kind == GOAP_KIND_SET);
-    OK(goap_arg_members(scope, 1, roads, 2, &count));
+    OK(goap_call_arg_members(scope, 1, roads, 2, &count));
     CHECK(count == 1 && roads[0] == find(scope, "high"));
     FAILS(goap_set(scope, 0, 0, N("there"), GOAP_BOOL(1)), NOT_ALLOWED, "cannot change");
     FAILS(goap_get(scope, 0, 0, N("there"), result), NOT_ALLOWED, "there");
@@ -253,9 +253,9 @@ static void the_game_supplies_functions_and_included_files(void) {
     OK(goap_free(loader));
     OK(goap_planner_new(GOAP_STRATEGY_ASTAR, &planner));
     CHECK(solve(planner, world, "arrive").cost == 5);
-    OK(goap_set_text(world, 0, "high.toll=0"));
+    OK(goap_set_from_text(world, 0, "high.toll=0"));
     CHECK(solve(planner, world, "arrive").cost == 7);
-    OK(goap_set_text(world, 0, "high.toll=-1"));
+    OK(goap_set_from_text(world, 0, "high.toll=-1"));
     OK(goap_planner_start(planner, world, 0, "arrive", NULL, 0));
     FAILS(goap_planner_advance(planner, UINT64_MAX, &search), CALLBACK_FAILED, "the map is torn");
     CHECK(!(goap_free(planner) || goap_free(world)));

@@ -76,7 +76,7 @@ int main(int argc, char **argv) {
     OK(goap_role_add_goal(role, N("be_safe")));
     OK(goap_role_set(role, GOAP_SETTING_THINK_INTERVAL, 0.5));
     OK(goap_role_add_sensor(role, "ears", 0.25, ears, &frame, NULL));
-    OK(goap_role_add_action(role, N("eat"), eat, NULL, NULL));
+    OK(goap_role_set_behavior(role, N("eat"), eat, NULL, NULL));
     OK(goap_crowd_new(domain, &crowd));
     OK(goap_crowd_set_seed(crowd, 7));
     for (int i = 0; i < AGENTS; i++) {

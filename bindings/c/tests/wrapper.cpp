@@ -28,7 +28,7 @@ const char *const WOODS = R"(
     until_reported = true
 )";
 
-const goap::Fact<std::int64_t> wood{"wood"};
+const goap::Fact<int> wood{"wood"};
 const goap::Fact<goap::Name> mood{"mood"};
 const goap::Fact<goap::Point> position{"position"};
 const goap::Fact<bool> rotten{"rotten"};
@@ -40,7 +40,7 @@ goap::Domain woods() {
         const auto p = call.arg(0).as<goap::Point>(), q = call.arg(1).as<goap::Point>();
         return q.x < 0 ? std::nullopt : std::optional(std::abs(p.x - q.x) + std::abs(p.y - q.y));
     });
-    return loader.parse("woods.toml", WOODS);
+    return goap::Domain::parse("woods.toml", WOODS, loader);
 }
 
 template <class Body>
@@ -55,35 +55,57 @@ goap::Error thrown(const Body &body) {
 
 void facts_have_types() {
     const goap::World world(woods());
-    const goap::Object oak = world.find("oak");
+    const goap::Object oak = world.find_object("oak");
     world.set(wood, 7);
     world.set(mood, "cross");
     CHECK(world.get(wood) == 7 && world.get(mood) == "cross" && world.get(oak, position).y == 4);
     CHECK(world.name_of(oak) == "oak" && world.type_of(oak) == "tree");
     CHECK(thrown([&] { world.get(goap::Fact<bool>{"wood"}); }).code == GOAP_RESULT_TYPE_MISMATCH);
+    world.set(goap::Fact<std::int64_t>{"wood"}, INT64_MAX);
+    CHECK(thrown([&] { world.get(wood); }).code == GOAP_RESULT_INVALID_VALUE);
 
     for (int i = 0; i < 20; i++) {
-        world.add("tree");
+        world.add_object("tree");
     }
     world.set_members({}, "marked", world.objects("tree"));
     const auto copy = goap::World::snapshot(world);
-    world.remove(oak);
+    world.remove_object(oak);
     CHECK(world.members({}, "marked").size() == 20 && copy.members({}, "marked").at(0) == oak);
 }
 
 void a_planner_plans_and_explains() {
     const goap::World world(woods());
-    const goap::Object cut_off = world.add("tree", "cut_off");
+    const goap::Object cut_off = world.add_object("tree", "cut_off");
     world.set(cut_off, position, {-1, 0, 0});
     goap::Planner planner;
-    CHECK(planner.plan(world, "stock_up").cost == 8 && planner.text() == "walk(oak), chop(oak)");
+    CHECK(planner.plan(world, "stock_up").cost == 8 &&
+          planner.describe() == "walk(oak), chop(oak)");
     CHECK(planner.steps().at(1).is("chop"));
-    CHECK(planner.steps().at(1).arg(0).as<goap::Object>() == world.find("oak"));
+    CHECK(planner.steps().at(1).arg(0).as<goap::Object>() == world.find_object("oak"));
     CHECK(planner.plan(world, {"visit", cut_off}).status == GOAP_SEARCH_STATUS_IMPOSSIBLE);
     CHECK(has(planner.explain().c_str(), "No plan exists for visit(cut_off)"));
 
     const auto error = thrown([] { goap::Domain::parse("a.toml", "\ngoals.a.wants = 'b'"); });
     CHECK(error.code == GOAP_RESULT_INVALID_DOMAIN && error.line == 2 && error.column == 18);
+    CHECK(error.file == "a.toml");
+}
+
+void a_function_returns_a_set() {
+    goap::Loader loader;
+    loader.function("in_sight", [](const goap::Call &call) {
+        return call.result_set({call.find_object("bat"), call.find_object("rat")});
+    });
+    const char *const cave = R"(
+        types.beast.scared = false
+        objects = { bat.type = "beast", cat.type = "beast", rat.type = "beast" }
+        functions.in_sight.returns = "set beast"
+        actions.shoo = { params = "b: beast", effects = "b.scared = true" }
+        goals.clear.wants = 'all(b in in_sight(): b.scared)'
+    )";
+    const goap::World world(goap::Domain::parse("cave.toml", cave, loader));
+    goap::Planner planner;
+    CHECK(planner.plan(world, "clear").cost == 2);
+    CHECK(planner.describe().find("cat") == std::string::npos);
 }
 
 void a_crowd_owns_its_callbacks() {
@@ -93,7 +115,7 @@ void a_crowd_owns_its_callbacks() {
         goap::Role role("woodcutter");
         role.sensor("nose", 0, [](const goap::State &own) { own.set(mood, "keen"); });
         role.on("walk", [walks](const goap::Acting &acting) {
-            CHECK(acting.step().arg(0).as<goap::Object>() == acting.find("oak"));
+            CHECK(acting.step().arg(0).as<goap::Object>() == acting.find_object("oak"));
             return ++*walks == 2 ? GOAP_STATUS_SUCCEEDED : GOAP_STATUS_RUNNING;
         });
         return crowd->spawn(role, "Ann");
@@ -107,11 +129,11 @@ void a_crowd_owns_its_callbacks() {
     crowd->report(crowd->running().at(0), GOAP_STATUS_SUCCEEDED);
     crowd->tick(1);
     CHECK(*walks == 2 && ann.get(wood) == 1 && ann.get(mood) == "keen");
-    CHECK(crowd->events().at(0).text() == "chop(oak) succeeded");
+    CHECK(crowd->events().at(0).describe() == "chop(oak) succeeded");
 
     CHECK(crowd->load(save).empty() && crowd->reload(woods()).empty());
-    CHECK(ann.get(wood) == 0 && ann.running().at(0).is("chop"));
-    ann.believe(crowd->find("oak"), rotten, true);
+    CHECK(ann.get(wood) == 0 && ann.running_steps().at(0).is("chop"));
+    ann.believe(crowd->find_object("oak"), rotten, true);
     CHECK(has(ann.why_stuck("stock_up").c_str(), "rotten"));
 
     CHECK(walks.use_count() == 2);
@@ -123,9 +145,9 @@ void goals_are_given_and_taken() {
     goap::Loader loader;
     loader.file("doors.toml", "types.door.open = false\nobjects.gate.type = 'door'");
     loader.candidates("door", 1, 1, [](const goap::State &state, std::size_t) {
-        return std::vector(3, state.find("gate"));
+        return std::vector(3, state.find_object("gate"));
     });
-    const auto domain = loader.parse("main.toml", R"(
+    const auto domain = goap::Domain::parse("main.toml", R"(
         include = "doors.toml"
         goals = { idle.wants = "true", enter = { params = "d: door", wants = "d.open" } }
         [actions.push]
@@ -133,17 +155,26 @@ void goals_are_given_and_taken() {
         claims_until_released = "d"
         duration = 9
         effects = "d.open = true"
-    )");
+    )",
+                                            loader);
+    CHECK(domain.files() == std::vector<std::string>({"main.toml", "doors.toml"}));
     CHECK(domain.names(GOAP_DECLARED_GOALS).at(1) == "enter");
     goap::Crowd crowd(domain);
     const goap::Agent ann = crowd.spawn(goap::Role("idler").goal("idle"));
-    const goap::Object gate = crowd.find("gate");
+    const goap::Object gate = crowd.find_object("gate");
     ann.add_goal({"enter", gate});
     crowd.tick(1);
     CHECK(goap::Name(ann.info().goal) == "enter" && crowd.holders(gate).at(0).index() == 0);
     ann.remove_goal("enter(gate)");
     crowd.tick(1);
-    CHECK(ann.running().empty());
+    CHECK(ann.running_steps().empty());
+    ann.order({"enter", gate});
+    crowd.tick(1);
+    ann.interrupt(goap::Interrupt::forced);
+    ann.pause();
+    crowd.tick(1);
+    CHECK(ann.running_steps().empty() && ann.info().is_paused == 1);
+    ann.resume();
     ann.order({"enter", gate});
     crowd.tick(10);
     CHECK(crowd.holders(gate).size() == 1);
@@ -162,7 +193,7 @@ void agents_observe_and_tell() {
     )"));
     const goap::Role role("guard");
     const goap::Agent ann = crowd.spawn(role), bob = crowd.spawn(role), cy = crowd.spawn(role);
-    const goap::Object player = crowd.find("player");
+    const goap::Object player = crowd.find_object("player");
     const auto event = [&](GoapEventKind kind) {
         const auto &events = crowd.events();
         const auto found = std::find_if(events.begin(), events.end(),
@@ -174,9 +205,9 @@ void agents_observe_and_tell() {
     ann.observe(player, position);
     crowd.set(player, position, {50, 0, 0});
     crowd.tick(1);
-    CHECK(event(GOAP_EVENT_KIND_LEARNED).agent == ann.agent() && !bob.recall(player, position));
+    CHECK(event(GOAP_EVENT_KIND_LEARNED).agent == ann.agent() && !bob.belief(player, position));
     ann.tell(bob, player, position);
-    CHECK(bob.recall(player, position)->first.x == 8 && bob.recall(player, position)->second == 1);
+    CHECK(bob.belief(player, position)->value.x == 8 && bob.belief(player, position)->seen_at == 1);
 
     ann.order("warn");
     crowd.tick(1);
@@ -184,7 +215,7 @@ void agents_observe_and_tell() {
     CHECK(heard.agent == cy.agent() && heard.other == ann.agent() && heard.amount == 1);
     crowd.tick(4);
     crowd.tick(1);
-    CHECK(event(GOAP_EVENT_KIND_FORGOT).time == 7 && !cy.recall(player, position));
+    CHECK(event(GOAP_EVENT_KIND_FORGOT).time == 7 && !cy.belief(player, position));
 }
 
 void a_partner_joins_and_drops_out() {
@@ -229,8 +260,8 @@ void an_exception_in_a_callback_becomes_an_event() {
     goap::Crowd crowd(woods());
     crowd.spawn(role);
     crowd.tick(1);
-    CHECK(crowd.events().at(1).text() == "error: sensor `eyes`: blinded");
-    CHECK(has(crowd.events().at(2).text().c_str(), "not a std::exception"));
+    CHECK(crowd.events().at(1).describe() == "error: sensor `eyes`: blinded");
+    CHECK(has(crowd.events().at(2).describe().c_str(), "not a std::exception"));
 }
 
 void a_moved_owner_frees_once() {
@@ -254,7 +285,7 @@ void threads_are_kept_apart() {
                 goap::Crowd own(domain);
                 const goap::Agent agent = own.spawn(role);
                 own.tick(1);
-                CHECK(agent.running().at(0).is("chop"));
+                CHECK(agent.running_steps().at(0).is("chop"));
                 const GoapResult result = goap_crowd_tick(contended.handle(), 1);
                 CHECK(result == GOAP_RESULT_OK || result == GOAP_RESULT_BUSY);
                 ticks += result == GOAP_RESULT_OK ? 1 : 0;
@@ -272,6 +303,7 @@ void threads_are_kept_apart() {
 int main() try {
     facts_have_types();
     a_planner_plans_and_explains();
+    a_function_returns_a_set();
     a_crowd_owns_its_callbacks();
     goals_are_given_and_taken();
     agents_observe_and_tell();

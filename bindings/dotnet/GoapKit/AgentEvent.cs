@@ -1,4 +1,5 @@
 using System;
+using System.Diagnostics.CodeAnalysis;
 
 namespace GoapKit
 {
@@ -46,7 +47,8 @@ namespace GoapKit
         public ulong Ticket => raw.ticket;
 
         /// <summary>The resource concerned, or the owner of the field.</summary>
-        public ObjectId Subject => new(raw.@object);
+        [SuppressMessage("Naming", "CA1720", Justification = "It is an object of the domain, as in every other language.")]
+        public ObjectId Object => new(raw.@object);
 
         /// <summary>A number, whose meaning depends on the kind.</summary>
         public double Amount => raw.amount;
@@ -77,7 +79,7 @@ namespace GoapKit
                 return $"{Kind} {Name}";
             }
             byte* text;
-            return Source.Text(Native.goap_event_text(Source.Handle, raw.index, &text), &text);
+            return Source.Text(Native.goap_event_describe(Source.Handle, raw.index, &text), &text);
         }
     }
 }

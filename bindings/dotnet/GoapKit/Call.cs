@@ -31,8 +31,19 @@ namespace GoapKit
 
         /// <summary>The members of an argument that is a set.</summary>
         public ObjectId[] GetArgumentMembers(int index) => List<ulong, ObjectId>(
-            (buffer, capacity, count) => Native.goap_arg_members(Handle, (uint)index, buffer, capacity, count),
+            (buffer, capacity, count) => Native.goap_call_arg_members(Handle, (uint)index, buffer, capacity, count),
             id => new ObjectId(id));
+
+        /// <summary>What a function returns if its result is a set.</summary>
+        public Value ResultSet(params ObjectId[] members)
+        {
+            Value result;
+            fixed (ObjectId* first = members ?? throw new ArgumentNullException(nameof(members)))
+            {
+                Check(Native.goap_call_result_set(Handle, (ulong*)first, (nuint)members.Length, (GoapValue*)&result));
+            }
+            return result;
+        }
 
         internal static Call Begin(ulong scope, GoapValue* args, nuint count)
         {

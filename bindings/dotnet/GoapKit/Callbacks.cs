@@ -11,7 +11,7 @@ namespace GoapKit
     internal static unsafe class Callbacks
     {
         public static readonly Native.GoapSensor Sensor = Sense;
-        public static readonly Native.GoapAction Action = Act;
+        public static readonly Native.GoapBehavior Behavior = Act;
         public static readonly Native.GoapFunction Function = Evaluate;
         public static readonly Native.GoapSupplier Supplier = Supply;
         public static readonly Native.GoapRelease Release = Free;
@@ -28,30 +28,26 @@ namespace GoapKit
         [MonoPInvokeCallback(typeof(Native.GoapSensor))]
         private static uint Sense(void* user, ulong scope, ulong id)
         {
-            Agent agent = Crowd.Calling.Lend(id, scope);
             try
             {
-                Kept<Action<Agent>>(user)(agent);
+                using var loan = new Loan(id, scope);
+                Kept<Action<Agent>>(user)(loan.Agent);
                 return 0;
             }
             catch (Exception exception)
             {
                 return Fail(exception);
             }
-            finally
-            {
-                agent.Handle = agent.Crowd.Handle;
-            }
         }
 
-        [MonoPInvokeCallback(typeof(Native.GoapAction))]
+        [MonoPInvokeCallback(typeof(Native.GoapBehavior))]
         private static uint Act(void* user, ulong scope, GoapActing* told)
         {
-            Agent agent = Crowd.Calling.Lend(told->step.agent, scope);
             try
             {
+                using var loan = new Loan(told->step.agent, scope);
                 Behavior behavior = Kept<Behavior>(user);
-                var acting = new Acting(agent, told);
+                var acting = new Acting(loan.Agent, told);
                 if (told->phase == GoapPhase.End)
                 {
                     behavior.End(acting, told->reason);
@@ -65,10 +61,6 @@ namespace GoapKit
             catch (Exception exception)
             {
                 return Fail(exception);
-            }
-            finally
-            {
-                agent.Handle = agent.Crowd.Handle;
             }
         }
 
@@ -118,10 +110,34 @@ namespace GoapKit
 
         private static uint Fail(Exception exception)
         {
-            fixed (byte* message = Utf8.Terminated(exception.ToString().Replace('\0', ' ')))
+            string text;
+            try
+            {
+                text = exception.ToString().Replace('\0', ' ');
+            }
+            catch (Exception)
+            {
+                // An exception's own message can throw too.
+                text = exception.GetType().ToString();
+            }
+            fixed (byte* message = Utf8.Terminated(text))
             {
                 return (uint)Native.goap_fail(message);
             }
+        }
+
+        /// <summary>While it lasts, an agent's facts go through a callback's scope, because its crowd is busy.</summary>
+        private readonly ref struct Loan
+        {
+            public Loan(ulong id, ulong scope)
+            {
+                Agent = Crowd.Calling.AgentOf(id);
+                Agent.Handle = scope;
+            }
+
+            public Agent Agent { get; }
+
+            public void Dispose() => Agent.Handle = Agent.Crowd.Handle;
         }
     }
 

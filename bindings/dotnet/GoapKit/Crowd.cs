@@ -28,9 +28,9 @@ namespace GoapKit
         }
 
         /// <summary>What happened in the latest tick, in order. The next tick empties the list.</summary>
-        public ReusedList<AgentEvent> Events => events.Refill(sizeof(GoapEvent));
+        public ReusedList<AgentEvent> Events => events.IsStale ? events.Refill(sizeof(GoapEvent)) : events;
 
-        /// <summary>The steps under way, of all agents.</summary>
+        /// <summary>The steps under way, of all agents. Reading the property refills the list, so read it once for a loop.</summary>
         public ReusedList<Step> Running => running.Refill(sizeof(GoapStep));
 
         /// <summary>What the latest tick did.</summary>
@@ -69,11 +69,22 @@ namespace GoapKit
             {
                 Check(Native.goap_crowd_spawn(Handle, HandleOf(role), text, &id), role);
             }
-            return AgentOf(id);
+            // After an earlier save is loaded, a newcomer can get the id of an agent that is not in it.
+            Agent agent = Seat(new Agent(this, id));
+            agent.ReadName();
+            return agent;
         }
 
         /// <summary>Removes an agent. The next tick begins by ending its step and releasing its claims.</summary>
         public void Remove(Agent agent) => Check(Native.goap_crowd_remove(Handle, IdOf(agent)));
+
+        /// <summary>The agent that has this <see cref="Agent.Id"/>. It throws if the crowd has none.</summary>
+        public Agent GetAgent(ulong id)
+        {
+            GoapAgentInfo info;
+            Check(Native.goap_agent_info(Handle, id, &info));
+            return AgentOf(id);
+        }
 
         /// <summary>The agents, in order of index.</summary>
         public Agent[] GetAgents() => List<ulong, Agent>(
@@ -119,8 +130,8 @@ namespace GoapKit
         }
 
         /// <summary>
-        /// Replaces the world and agents with those of a save, and ends any recording. If it throws, the
-        /// crowd is unchanged. Pass the save's roles, unless an agent of this crowd has had them.
+        /// Replaces the world, agents, seed and allowance with those of a save, and ends any recording. If it
+        /// throws, the crowd is unchanged. Pass the save's roles, unless an agent of this crowd has had them.
         /// </summary>
         /// <returns>A line for each thing that does not fit the domain and was left out.</returns>
         public string Load(byte[] save, params Role[] roles)
@@ -136,8 +147,10 @@ namespace GoapKit
                 report = Text(Native.goap_crowd_load(Handle, bytes, (nuint)save.Length, &text), &text);
             }
             ForgetEvents();
-            // Their objects are made now, so that a tick does not have to.
-            _ = GetAgents();
+            foreach (Agent agent in GetAgents())
+            {
+                Seat(agent).ReadName();
+            }
             return report;
         }
 
@@ -173,36 +186,16 @@ namespace GoapKit
             ForgetEvents();
         }
 
-        /// <summary>An agent whose facts go through a callback's scope, until its handle is put back.</summary>
-        internal Agent Lend(ulong id, ulong scope)
-        {
-            Agent agent = AgentOf(id);
-            agent.Handle = scope;
-            return agent;
-        }
-
         internal Agent AgentOf(ulong id)
         {
             int index = (int)id;
-            if (index >= agents.Length)
-            {
-                Array.Resize(ref agents, (2 * index) + 1);
-            }
-            Agent? known = agents[index];
+            Agent? known = index < agents.Length ? agents[index] : null;
             if (known?.AgentId == id)
             {
                 return known;
             }
             // The latest events may be of an agent whose place has been taken since.
-            if (known?.Predecessor?.AgentId == id)
-            {
-                return known.Predecessor;
-            }
-            if (known is not null)
-            {
-                known.Predecessor = null;
-            }
-            return agents[index] = new Agent(this, id) { Predecessor = known };
+            return known?.Predecessor?.AgentId == id ? known.Predecessor : Seat(new Agent(this, id));
         }
 
         internal ulong IdOf(Agent agent) => (agent ?? throw new ArgumentNullException(nameof(agent))).Crowd == this
@@ -214,6 +207,20 @@ namespace GoapKit
             ulong crowd, source = HandleOf(domain);
             domain.Check(Native.goap_crowd_new(source, &crowd));
             return crowd;
+        }
+
+        /// <summary>Makes it the agent that has its index.</summary>
+        private Agent Seat(Agent agent)
+        {
+            if (agent.Index >= agents.Length)
+            {
+                Array.Resize(ref agents, (2 * agent.Index) + 1);
+            }
+            if (agents[agent.Index] is Agent former && former != agent)
+            {
+                (former.Predecessor, agent.Predecessor) = (null, former);
+            }
+            return agents[agent.Index] = agent;
         }
 
         private Crowd? Enter()

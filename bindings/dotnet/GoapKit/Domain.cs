@@ -49,8 +49,8 @@ namespace GoapKit
             (buffer, capacity, count) => Native.goap_domain_names(Handle, (uint)kind, buffer, capacity, count),
             id => new Name(id));
 
-        /// <summary>What <c>goap check</c> finds in it, or "".</summary>
-        public string FindMistakes()
+        /// <summary>Looks for mistakes as <c>goap check</c> does. The text is empty if it finds none.</summary>
+        public string Check()
         {
             byte* text;
             return Text(Native.goap_domain_check(Handle, &text), &text);

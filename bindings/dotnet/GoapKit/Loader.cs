@@ -24,7 +24,7 @@ namespace GoapKit
         }
 
         /// <summary>
-        /// Supplies a function that a domain file declares. If it returns <c>default</c>, there is no
+        /// Supplies a function that a domain file declares. If it returns <see cref="Value.Nothing"/>, there is no
         /// answer: a condition that calls it is false, and an action does not apply.
         /// </summary>
         public Loader Function(Name name, Func<Call, Value> code)

@@ -27,6 +27,9 @@ namespace GoapKit
 
         internal readonly uint Id;
 
+        /// <summary>No name.</summary>
+        public static Name None => default;
+
         /// <summary>Whether it is no name.</summary>
         public bool IsNone => Id == 0;
 

@@ -27,10 +27,10 @@ namespace GoapKit
         internal delegate uint GoapFunction(void* user, ulong scope, GoapValue* args, nuint arg_count, GoapValue* result);
 
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
-        internal delegate uint GoapAction(void* user, ulong scope, GoapActing* acting);
+        internal delegate uint GoapSensor(void* user, ulong scope, ulong agent);
 
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
-        internal delegate uint GoapSensor(void* user, ulong scope, ulong agent);
+        internal delegate uint GoapBehavior(void* user, ulong scope, GoapActing* acting);
 
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         internal delegate void GoapRelease(void* user);
@@ -38,7 +38,7 @@ namespace GoapKit
 
 
         /// <summary>
-        ///  Says what an agent is about.
+        ///  Gives an agent's role, goal and status.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "goap_agent_info", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern GoapResult goap_agent_info(ulong crowd, ulong agent, GoapAgentInfo* info);
@@ -75,25 +75,6 @@ namespace GoapKit
         internal static extern GoapResult goap_agent_command(ulong crowd, ulong agent, uint command);
 
         /// <summary>
-        ///  Makes an agent pursue a goal whatever its scores say, until an `ORDER_ENDED` event. The goal is
-        ///  given as to `goap_planner_start`.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "goap_agent_order", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern GoapResult goap_agent_order(ulong crowd, ulong agent, byte* goal, GoapValue* args, nuint arg_count);
-
-        /// <summary>
-        ///  Adds a goal to those that one agent chooses among. Without arguments, it stands for each target.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "goap_agent_add_goal", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern GoapResult goap_agent_add_goal(ulong crowd, ulong agent, byte* goal, GoapValue* args, nuint arg_count);
-
-        /// <summary>
-        ///  Takes a goal away from one agent.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "goap_agent_remove_goal", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern GoapResult goap_agent_remove_goal(ulong crowd, ulong agent, byte* goal, GoapValue* args, nuint arg_count);
-
-        /// <summary>
         ///  Gives an agent another role. It keeps its facts, its order and the places that it holds.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "goap_agent_set_role", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -103,8 +84,8 @@ namespace GoapKit
         ///  Multiplies what an action costs one agent. `INFINITY` forbids the action, and any other number
         ///  allows it.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "goap_agent_set_cost_factor", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern GoapResult goap_agent_set_cost_factor(ulong crowd, ulong agent, uint action, double factor);
+        [DllImport(__DllName, EntryPoint = "goap_agent_set_cost_multiplier", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern GoapResult goap_agent_set_cost_multiplier(ulong crowd, ulong agent, uint action, double multiplier);
 
         /// <summary>
         ///  Makes an agent give up its place at a resource, if it holds one.
@@ -113,16 +94,23 @@ namespace GoapKit
         internal static extern GoapResult goap_agent_release(ulong crowd, ulong agent, ulong resource);
 
         /// <summary>
-        ///  Explains why an agent pursues its goal, with the scores of all its goals.
+        ///  In a function, lists the members of an argument that is a set.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "goap_agent_why_goal", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern GoapResult goap_agent_why_goal(ulong crowd, ulong agent, byte** text);
+        [DllImport(__DllName, EntryPoint = "goap_call_arg_members", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern GoapResult goap_call_arg_members(ulong scope, uint index, ulong* buffer, nuint capacity, nuint* count);
 
         /// <summary>
-        ///  Explains what keeps an agent from a goal. It searches to the end, so keep it out of the frame loop.
+        ///  In a function, gives the `GoapKind` that the domain declares for its result.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "goap_agent_why_stuck", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern GoapResult goap_agent_why_stuck(ulong crowd, ulong agent, byte* goal, GoapValue* args, nuint arg_count, byte** text);
+        [DllImport(__DllName, EntryPoint = "goap_call_result_kind", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern GoapResult goap_call_result_kind(ulong scope, uint* kind);
+
+        /// <summary>
+        ///  In a function that returns a set, makes its `result` from the members. The value stands for the
+        ///  latest set that was made in this call, and can be used for nothing else.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "goap_call_result_set", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern GoapResult goap_call_result_set(ulong scope, ulong* members, nuint count, GoapValue* result);
 
         /// <summary>
         ///  Makes a crowd with no agents, in a world with the domain's objects and starting values.
@@ -187,26 +175,6 @@ namespace GoapKit
         /// </summary>
         [DllImport(__DllName, EntryPoint = "goap_crowd_context_changed", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern GoapResult goap_crowd_context_changed(ulong crowd);
-
-        /// <summary>
-        ///  Lists the steps under way: one agent's, or those of all agents in order of index if it is 0.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "goap_crowd_running", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern GoapResult goap_crowd_running(ulong crowd, ulong agent, GoapStep* buffer, nuint capacity, nuint* count);
-
-        /// <summary>
-        ///  Says that a running step has `SUCCEEDED` or `FAILED`, which takes effect at the next tick. A
-        ///  report for a step that has ended is ignored.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "goap_crowd_report", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern GoapResult goap_crowd_report(ulong crowd, ulong agent, ulong ticket, uint status);
-
-        /// <summary>
-        ///  Says that a running step has succeeded with this outcome, or with none if it is 0, in place of
-        ///  the one that was drawn.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "goap_crowd_report_outcome", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern GoapResult goap_crowd_report_outcome(ulong crowd, ulong agent, ulong ticket, uint outcome);
 
         /// <summary>
         ///  Lists the agents that hold a place at a resource.
@@ -274,8 +242,39 @@ namespace GoapKit
         /// <summary>
         ///  Gives an event of the latest tick as a phrase, such as "walk(gate) started", by its `index`.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "goap_event_text", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern GoapResult goap_event_text(ulong crowd, ulong event_index, byte** text);
+        [DllImport(__DllName, EntryPoint = "goap_event_describe", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern GoapResult goap_event_describe(ulong crowd, ulong event_index, byte** text);
+
+        /// <summary>
+        ///  Gives the answer of a finished search in one line: its steps, or why it has none.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "goap_planner_describe", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern GoapResult goap_planner_describe(ulong planner, byte** text);
+
+        /// <summary>
+        ///  Explains what each step of the plan is for, or why there is no plan and what would give one.
+        ///  That can take five times the planner's limit of work, so keep it out of the frame loop.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "goap_planner_explain", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern GoapResult goap_planner_explain(ulong planner, byte** text);
+
+        /// <summary>
+        ///  Explains why the answer does without an action. It can take as long as `goap_planner_explain`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "goap_planner_why_not", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern GoapResult goap_planner_why_not(ulong planner, uint action, byte** text);
+
+        /// <summary>
+        ///  Explains why an agent pursues its goal, with the scores of all its goals.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "goap_agent_why_this_goal", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern GoapResult goap_agent_why_this_goal(ulong crowd, ulong agent, byte** text);
+
+        /// <summary>
+        ///  Explains what keeps an agent from a goal. It searches to the end, so keep it out of the frame loop.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "goap_agent_why_stuck", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern GoapResult goap_agent_why_stuck(ulong crowd, ulong agent, byte* goal, GoapValue* args, nuint arg_count, byte** text);
 
         /// <summary>
         ///  Reads a field of an object, or a variable if `object` is 0.
@@ -293,26 +292,14 @@ namespace GoapKit
         ///  Sets a fact from text such as `ammo=3`, `pump.fixed=true` or `bag=[rope, coin]`, as a console
         ///  would. A number beyond its bounds is an error.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "goap_set_text", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern GoapResult goap_set_text(ulong state, ulong agent, byte* setting);
+        [DllImport(__DllName, EntryPoint = "goap_set_from_text", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern GoapResult goap_set_from_text(ulong state, ulong agent, byte* setting);
 
         /// <summary>
         ///  Lists the members of a fact that is a set.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "goap_get_members", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern GoapResult goap_get_members(ulong state, ulong agent, ulong @object, uint name, ulong* buffer, nuint capacity, nuint* count);
-
-        /// <summary>
-        ///  In a function, gives the `GoapKind` that the domain declares for its result.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "goap_result_kind", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern GoapResult goap_result_kind(ulong scope, uint* kind);
-
-        /// <summary>
-        ///  In a function, lists the members of an argument that is a set.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "goap_arg_members", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern GoapResult goap_arg_members(ulong scope, uint index, ulong* buffer, nuint capacity, nuint* count);
 
         /// <summary>
         ///  Replaces the members of a fact that is a set.
@@ -380,6 +367,25 @@ namespace GoapKit
         /// </summary>
         [DllImport(__DllName, EntryPoint = "goap_fail", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern GoapResult goap_fail(byte* message);
+
+        /// <summary>
+        ///  Makes an agent pursue a goal whatever its scores say, until an `ORDER_ENDED` event. The goal is
+        ///  given as to `goap_planner_start`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "goap_agent_order", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern GoapResult goap_agent_order(ulong crowd, ulong agent, byte* goal, GoapValue* args, nuint arg_count);
+
+        /// <summary>
+        ///  Adds a goal to those that one agent chooses among. Without arguments, it stands for each target.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "goap_agent_add_goal", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern GoapResult goap_agent_add_goal(ulong crowd, ulong agent, byte* goal, GoapValue* args, nuint arg_count);
+
+        /// <summary>
+        ///  Takes a goal away from one agent.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "goap_agent_remove_goal", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern GoapResult goap_agent_remove_goal(ulong crowd, ulong agent, byte* goal, GoapValue* args, nuint arg_count);
 
         /// <summary>
         ///  Frees a loader, domain, world, planner, role or crowd. They may be freed in any order, because
@@ -488,8 +494,8 @@ namespace GoapKit
         /// <summary>
         ///  Gives what an agent remembers of an observed fact.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "goap_recall", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern GoapResult goap_recall(ulong state, ulong agent, ulong @object, uint name, GoapMemory* memory);
+        [DllImport(__DllName, EntryPoint = "goap_get_belief", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern GoapResult goap_get_belief(ulong state, ulong agent, ulong @object, uint name, GoapBelief* belief);
 
         /// <summary>
         ///  Passes what one agent remembers of an observed fact to another, who keeps it if it is newer than
@@ -514,8 +520,8 @@ namespace GoapKit
         /// <summary>
         ///  Limits each later search. 0 means the default: 20,000,000 units of work, or 256 MiB.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "goap_planner_set_limits", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern GoapResult goap_planner_set_limits(ulong planner, ulong work, ulong memory);
+        [DllImport(__DllName, EntryPoint = "goap_planner_set_budget", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern GoapResult goap_planner_set_budget(ulong planner, ulong work, ulong memory);
 
         /// <summary>
         ///  Begins a search in place of any earlier one, and does no work on it yet. It plans on a copy of
@@ -538,25 +544,6 @@ namespace GoapKit
         /// </summary>
         [DllImport(__DllName, EntryPoint = "goap_planner_steps", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern GoapResult goap_planner_steps(ulong planner, GoapStep* buffer, nuint capacity, nuint* count);
-
-        /// <summary>
-        ///  Gives the answer of a finished search in one line: its steps, or why it has none.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "goap_planner_text", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern GoapResult goap_planner_text(ulong planner, byte** text);
-
-        /// <summary>
-        ///  Explains what each step of the plan is for, or why there is no plan and what would give one.
-        ///  That can take five times the planner's limit of work, so keep it out of the frame loop.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "goap_planner_explain", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern GoapResult goap_planner_explain(ulong planner, byte** text);
-
-        /// <summary>
-        ///  Explains why the answer does without an action. It can take as long as `goap_planner_explain`.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "goap_planner_why_not", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern GoapResult goap_planner_why_not(ulong planner, uint action, byte** text);
 
         /// <summary>
         ///  Records an agent's goals, scores and steps from now on. With 0 it records all agents, those that
@@ -618,8 +605,8 @@ namespace GoapKit
         /// <summary>
         ///  Performs an action with a callback, in place of any earlier one.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "goap_role_add_action", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern GoapResult goap_role_add_action(ulong role, uint action, GoapAction callback, void* user, GoapRelease release);
+        [DllImport(__DllName, EntryPoint = "goap_role_set_behavior", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern GoapResult goap_role_set_behavior(ulong role, uint action, GoapBehavior callback, void* user, GoapRelease release);
 
         /// <summary>
         ///  Saves the world and all agents as bytes, which last as long as text does. Rust's `Crowd::load`
@@ -629,9 +616,9 @@ namespace GoapKit
         internal static extern GoapResult goap_crowd_save(ulong crowd, byte** bytes, nuint* length);
 
         /// <summary>
-        ///  Replaces the crowd's world and agents with those of a save, and ends any recording. The crowd
-        ///  must know the save's roles. `report` gets a line for each thing that does not fit the crowd's
-        ///  domain and was left out. If it fails, the crowd is unchanged.
+        ///  Replaces the crowd's world, agents, seed and allowance with those of a save, and ends any
+        ///  recording. The crowd must know the save's roles. `report` gets a line for each thing that does
+        ///  not fit the crowd's domain and was left out. If it fails, the crowd is unchanged.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "goap_crowd_load", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern GoapResult goap_crowd_load(ulong crowd, byte* bytes, nuint length, byte** report);
@@ -651,6 +638,26 @@ namespace GoapKit
         internal static extern GoapResult goap_step_arg(ulong source, GoapStep* step, uint index, GoapValue* value);
 
         /// <summary>
+        ///  Lists the steps under way: one agent's, or those of all agents in order of index if it is 0.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "goap_crowd_running", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern GoapResult goap_crowd_running(ulong crowd, ulong agent, GoapStep* buffer, nuint capacity, nuint* count);
+
+        /// <summary>
+        ///  Says that a running step has `SUCCEEDED` or `FAILED`, which takes effect at the next tick. A
+        ///  report for a step that has ended is ignored.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "goap_crowd_report", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern GoapResult goap_crowd_report(ulong crowd, ulong agent, ulong ticket, uint status);
+
+        /// <summary>
+        ///  Says that a running step has succeeded with this outcome, or with none if it is 0, in place of
+        ///  the one that was drawn.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "goap_crowd_report_outcome", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern GoapResult goap_crowd_report_outcome(ulong crowd, ulong agent, ulong ticket, uint outcome);
+
+        /// <summary>
         ///  Makes a world with the domain's objects and starting values.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "goap_world_new", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -666,7 +673,7 @@ namespace GoapKit
     }
 
     /// <summary>
-    ///  What an agent is about.
+    ///  An agent's role, goal and status.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct GoapAgentInfo
@@ -682,7 +689,7 @@ namespace GoapKit
         /// <summary>
         ///  The goal that it has been ordered to pursue, or 0.
         /// </summary>
-        public uint order;
+        public uint ordered;
         /// <summary>
         ///  1 if it awaits the answer to a search, or else 0.
         /// </summary>
@@ -691,10 +698,15 @@ namespace GoapKit
         ///  1 if it is paused, or else 0.
         /// </summary>
         public uint is_paused;
+        /// <summary>
+        ///  Room for the members of later versions. It is 0.
+        /// </summary>
+        public fixed uint reserved[11];
     }
 
     /// <summary>
-    ///  What an action's callback is told, and where it answers.
+    ///  What a behaviour is told, and where it answers. The library makes it, and later versions may
+    ///  add members at its end.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct GoapActing
@@ -751,6 +763,10 @@ namespace GoapKit
         ///  Turns to think that are left for later ticks.
         /// </summary>
         public ulong backlog;
+        /// <summary>
+        ///  Room for the members of later versions. It is 0.
+        /// </summary>
+        public fixed ulong reserved[10];
     }
 
     /// <summary>
@@ -811,6 +827,10 @@ namespace GoapKit
         ///  Another agent that is concerned.
         /// </summary>
         public ulong other;
+        /// <summary>
+        ///  Room for the members of later versions. It is 0.
+        /// </summary>
+        public fixed ulong reserved[2];
     }
 
     /// <summary>
@@ -837,7 +857,7 @@ namespace GoapKit
     ///  What an agent remembers of an observed fact.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
-    internal unsafe partial struct GoapMemory
+    internal unsafe partial struct GoapBelief
     {
         /// <summary>
         ///  The value that was seen. Its kind is `NOTHING` if the agent does not know the fact.
@@ -850,7 +870,7 @@ namespace GoapKit
     }
 
     /// <summary>
-    ///  What a search has come to.
+    ///  The progress or result of a search.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct GoapSearch
@@ -883,6 +903,10 @@ namespace GoapKit
         ///  The states that it has expanded.
         /// </summary>
         public ulong expanded;
+        /// <summary>
+        ///  Room for the members of later versions. It is 0.
+        /// </summary>
+        public fixed ulong reserved[6];
     }
 
     /// <summary>
@@ -923,6 +947,10 @@ namespace GoapKit
         ///  How many arguments it has.
         /// </summary>
         public uint arg_count;
+        /// <summary>
+        ///  Room for the members of later versions. It is 0.
+        /// </summary>
+        public fixed ulong reserved[2];
     }
 
     /// <summary>
@@ -974,7 +1002,7 @@ namespace GoapKit
     /// <summary>
     ///  What the game can tell an agent. It takes effect at the start of the next tick.
     /// </summary>
-    public enum GoapCommand : uint
+    internal enum GoapCommand : uint
     {
         /// <summary>
         ///  Stop sensing, thinking and acting. It keeps its places, but leaves any queue.
@@ -991,15 +1019,15 @@ namespace GoapKit
         /// <summary>
         ///  End the plan, the goal and any order, as soon as the running step allows.
         /// </summary>
-        Interrupt = 3,
+        InterruptImmediate = 3,
         /// <summary>
         ///  End them when the running step has ended.
         /// </summary>
-        InterruptAfterStep = 4,
+        InterruptDeferred = 4,
         /// <summary>
         ///  End them now, whatever the step says.
         /// </summary>
-        InterruptByForce = 5,
+        InterruptForced = 5,
         /// <summary>
         ///  Choose goals for itself again.
         /// </summary>
@@ -1015,9 +1043,9 @@ namespace GoapKit
     }
 
     /// <summary>
-    ///  Why an action's callback is called.
+    ///  Why a behaviour is called.
     /// </summary>
-    public enum GoapPhase : uint
+    internal enum GoapPhase : uint
     {
         /// <summary>
         ///  The step starts, with its conditions true and its claims held.
@@ -1192,6 +1220,123 @@ namespace GoapKit
     }
 
     /// <summary>
+    ///  What a call returns. On any result but `OK`, `goap_error_message` says what went wrong.
+    /// </summary>
+    public enum GoapResult : uint
+    {
+        /// <summary>
+        ///  The call succeeded.
+        /// </summary>
+        Ok = 0,
+        /// <summary>
+        ///  A pointer is null, text is not UTF-8, or a number is not one of its enum's.
+        /// </summary>
+        BadArgument = 1,
+        /// <summary>
+        ///  A handle is 0, has been freed, is of the wrong kind, or is a scope whose callback is over.
+        /// </summary>
+        BadHandle = 2,
+        /// <summary>
+        ///  The handle is in use, by another thread or by the call that is running this callback.
+        /// </summary>
+        Busy = 3,
+        /// <summary>
+        ///  Nothing has that name.
+        /// </summary>
+        UnknownName = 4,
+        /// <summary>
+        ///  A value has the wrong type.
+        /// </summary>
+        TypeMismatch = 5,
+        /// <summary>
+        ///  A value is not allowed there.
+        /// </summary>
+        InvalidValue = 6,
+        /// <summary>
+        ///  A domain file cannot be read, or has a mistake.
+        /// </summary>
+        InvalidDomain = 7,
+        /// <summary>
+        ///  A save is damaged, or of a newer format.
+        /// </summary>
+        InvalidSave = 8,
+        /// <summary>
+        ///  The object has been removed, or belongs to another domain.
+        /// </summary>
+        NoSuchObject = 9,
+        /// <summary>
+        ///  The agent has left the crowd, or was never in it.
+        /// </summary>
+        NoSuchAgent = 10,
+        /// <summary>
+        ///  One of the game's callbacks failed.
+        /// </summary>
+        CallbackFailed = 11,
+        /// <summary>
+        ///  The call cannot be made on this handle, or not at this time.
+        /// </summary>
+        NotAllowed = 12,
+        /// <summary>
+        ///  An expression overflowed, divided by zero, or failed in another way.
+        /// </summary>
+        EvaluationFailed = 13,
+        /// <summary>
+        ///  The library has a bug. Free the handle that the call was made on.
+        /// </summary>
+        Internal = 14,
+    }
+
+    /// <summary>
+    ///  Where a search stands.
+    /// </summary>
+    public enum GoapSearchStatus : uint
+    {
+        /// <summary>
+        ///  It needs more work.
+        /// </summary>
+        Running = 0,
+        /// <summary>
+        ///  It has a plan.
+        /// </summary>
+        Found = 1,
+        /// <summary>
+        ///  It proved that no plan exists.
+        /// </summary>
+        Impossible = 2,
+        /// <summary>
+        ///  A limit was reached, or an incomplete strategy found nothing.
+        /// </summary>
+        GaveUp = 3,
+        /// <summary>
+        ///  The strategy cannot handle something in the domain.
+        /// </summary>
+        Unsupported = 4,
+    }
+
+    /// <summary>
+    ///  What is proved of a game against a rival.
+    /// </summary>
+    public enum GoapVerdict : uint
+    {
+        /// <summary>
+        ///  Nothing is proved, or there is no rival.
+        /// </summary>
+        Unknown = 0,
+        /// <summary>
+        ///  The plan wins, whatever the rival does.
+        /// </summary>
+        Win = 1,
+        /// <summary>
+        ///  It loses, unless the rival makes a mistake.
+        /// </summary>
+        Loss = 2,
+        /// <summary>
+        ///  Neither side can force a win.
+        /// </summary>
+        Draw = 3,
+    }
+
+    /// <summary>
     ///  Why a search, goal, order, plan or step ended. Later versions add reasons.
     /// </summary>
     public enum GoapReason : uint
@@ -1314,123 +1459,6 @@ namespace GoapKit
     }
 
     /// <summary>
-    ///  What a call returns. On any result but `OK`, `goap_error_message` says what went wrong.
-    /// </summary>
-    public enum GoapResult : uint
-    {
-        /// <summary>
-        ///  The call succeeded.
-        /// </summary>
-        Ok = 0,
-        /// <summary>
-        ///  A pointer is null, text is not UTF-8, or a number is not one of its enum's.
-        /// </summary>
-        BadArgument = 1,
-        /// <summary>
-        ///  A handle is 0, has been freed, is of the wrong kind, or is a scope whose callback is over.
-        /// </summary>
-        BadHandle = 2,
-        /// <summary>
-        ///  The handle is in use, by another thread or by the call that is running this callback.
-        /// </summary>
-        Busy = 3,
-        /// <summary>
-        ///  Nothing has that name.
-        /// </summary>
-        UnknownName = 4,
-        /// <summary>
-        ///  A value has the wrong type.
-        /// </summary>
-        TypeMismatch = 5,
-        /// <summary>
-        ///  A value is not allowed there.
-        /// </summary>
-        InvalidValue = 6,
-        /// <summary>
-        ///  A domain file cannot be read, or has a mistake.
-        /// </summary>
-        InvalidDomain = 7,
-        /// <summary>
-        ///  A save is damaged, or of a newer format.
-        /// </summary>
-        InvalidSave = 8,
-        /// <summary>
-        ///  The object has been removed, or belongs to another domain.
-        /// </summary>
-        NoSuchObject = 9,
-        /// <summary>
-        ///  The agent has left the crowd, or was never in it.
-        /// </summary>
-        NoSuchAgent = 10,
-        /// <summary>
-        ///  One of the game's callbacks failed.
-        /// </summary>
-        CallbackFailed = 11,
-        /// <summary>
-        ///  The call cannot be made on this handle, or not at this time.
-        /// </summary>
-        NotAllowed = 12,
-        /// <summary>
-        ///  An expression overflowed, divided by zero, or failed in another way.
-        /// </summary>
-        EvaluationFailed = 13,
-        /// <summary>
-        ///  The library has a bug. Free the handle that the call was made on.
-        /// </summary>
-        Internal = 14,
-    }
-
-    /// <summary>
-    ///  Where a search stands.
-    /// </summary>
-    public enum GoapSearchStatus : uint
-    {
-        /// <summary>
-        ///  It needs more work.
-        /// </summary>
-        Running = 0,
-        /// <summary>
-        ///  It has a plan.
-        /// </summary>
-        Found = 1,
-        /// <summary>
-        ///  It proved that no plan exists.
-        /// </summary>
-        Impossible = 2,
-        /// <summary>
-        ///  A limit was reached, or an incomplete strategy found nothing.
-        /// </summary>
-        GaveUp = 3,
-        /// <summary>
-        ///  The strategy cannot handle something in the domain.
-        /// </summary>
-        Unsupported = 4,
-    }
-
-    /// <summary>
-    ///  What is proved of a game against a rival.
-    /// </summary>
-    public enum GoapVerdict : uint
-    {
-        /// <summary>
-        ///  Nothing is proved, or there is no rival.
-        /// </summary>
-        Unknown = 0,
-        /// <summary>
-        ///  The plan wins, whatever the rival does.
-        /// </summary>
-        Win = 1,
-        /// <summary>
-        ///  It loses, unless the rival makes a mistake.
-        /// </summary>
-        Loss = 2,
-        /// <summary>
-        ///  Neither side can force a win.
-        /// </summary>
-        Draw = 3,
-    }
-
-    /// <summary>
     ///  A number that says how a role's agents think.
     /// </summary>
     public enum GoapSetting : uint
@@ -1474,7 +1502,7 @@ namespace GoapKit
         /// <summary>
         ///  If it is not 0, an agent looks for a cheaper plan after every step.
         /// </summary>
-        ReplanEachStep = 9,
+        ReplanAfterEachStep = 9,
         /// <summary>
         ///  If it is not 0, goals are prepared when a crowd takes the role, which makes searches many
         ///  times quicker and takes up to about a second.
@@ -1490,7 +1518,7 @@ namespace GoapKit
         /// <summary>
         ///  A cheapest plan, by A*.
         /// </summary>
-        Astar = 0,
+        AStar = 0,
         /// <summary>
         ///  Some plan, quickly.
         /// </summary>

@@ -12,6 +12,9 @@ namespace GoapKit
 
         internal ObjectId(ulong id) => Id = id;
 
+        /// <summary>No object, which a domain file calls <c>none</c>.</summary>
+        public static ObjectId None => default;
+
         /// <summary>A small number that no other live object of its world has.</summary>
         public int Index => (int)Id;
 

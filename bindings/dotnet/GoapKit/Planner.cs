@@ -8,14 +8,14 @@ namespace GoapKit
         private readonly Ownership ownership;
 
         /// <summary>A planner with no search under way.</summary>
-        public Planner(GoapStrategy strategy = GoapStrategy.Astar) : base(Make(strategy)) => ownership = new Ownership(Handle);
+        public Planner(GoapStrategy strategy = GoapStrategy.AStar) : base(Make(strategy)) => ownership = new Ownership(Handle);
 
         /// <summary>Makes searches for the domain's goals many times quicker. It takes up to about a second.</summary>
         public void Prepare(State state) => Check(Native.goap_planner_prepare(Handle, HandleOf(state)), state);
 
         /// <summary>Limits each later search. 0 means the default: 20,000,000 units of work, or 256 MiB.</summary>
-        public void SetLimits(long work, long memory = 0) =>
-            Check(Native.goap_planner_set_limits(Handle, checked((ulong)work), checked((ulong)memory)));
+        public void SetBudget(long work, long memory = 0) =>
+            Check(Native.goap_planner_set_budget(Handle, checked((ulong)work), checked((ulong)memory)));
 
         /// <summary>
         /// Begins a search on a copy of the state, and does no work on it yet. The goal is a name with
@@ -54,7 +54,7 @@ namespace GoapKit
         public string Describe()
         {
             byte* text;
-            return Text(Native.goap_planner_text(Handle, &text), &text);
+            return Text(Native.goap_planner_describe(Handle, &text), &text);
         }
 
         /// <summary>Explains what each step is for, or why there is no plan. Keep it out of the frame loop.</summary>
@@ -81,34 +81,5 @@ namespace GoapKit
             GoapException.Check(Native.goap_planner_new((uint)strategy, &planner));
             return planner;
         }
-    }
-
-    /// <summary>What a search has come to.</summary>
-    public readonly struct Search
-    {
-        private readonly GoapSearch raw;
-
-        internal Search(in GoapSearch raw) => this.raw = raw;
-
-        /// <summary>Where it stands.</summary>
-        public GoapSearchStatus Status => raw.status;
-
-        /// <summary>What it has proved against a rival.</summary>
-        public GoapVerdict Verdict => raw.verdict;
-
-        /// <summary>The cost of its plan, or infinity without one. An anytime search may have a plan while it runs.</summary>
-        public double Cost => raw.cost;
-
-        /// <summary>A cost that it has proved no plan can beat.</summary>
-        public double LowerBound => raw.lower_bound;
-
-        /// <summary>The chance that its plan reaches the goal.</summary>
-        public double Success => raw.success;
-
-        /// <summary>The units of work that it has done.</summary>
-        public long Work => (long)raw.work;
-
-        /// <summary>The states that it has expanded.</summary>
-        public long Expanded => (long)raw.expanded;
     }
 }

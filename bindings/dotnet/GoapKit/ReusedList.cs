@@ -6,8 +6,8 @@ using System.Runtime.InteropServices;
 namespace GoapKit
 {
     /// <summary>
-    /// A list that its crowd refills whenever it is asked for. Neither that nor <c>foreach</c> allocates
-    /// managed memory.
+    /// A list that its crowd refills, so copy what you want to keep. Neither refilling it nor <c>foreach</c>
+    /// allocates managed memory.
     /// </summary>
     public abstract class ReusedList<T> : IReadOnlyList<T>
     {
@@ -20,6 +20,9 @@ namespace GoapKit
 
         /// <inheritdoc/>
         public int Count { get; private set; }
+
+        /// <summary>Whether it has been cleared since it was last filled.</summary>
+        internal bool IsStale { get; private set; } = true;
 
         private protected IntPtr Buffer { get; private set; }
 
@@ -43,7 +46,7 @@ namespace GoapKit
 
         IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
 
-        internal void Clear() => Count = 0;
+        internal void Clear() => (Count, IsStale) = (0, true);
 
         internal ReusedList<T> Refill(int itemSize)
         {
@@ -56,7 +59,7 @@ namespace GoapKit
                 (Buffer, Capacity) = (larger, count * 2);
                 count = Fill();
             }
-            Count = (int)Math.Min(count, Capacity);
+            (Count, IsStale) = ((int)Math.Min(count, Capacity), false);
             return this;
         }
 

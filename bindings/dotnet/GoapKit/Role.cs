@@ -44,13 +44,13 @@ namespace GoapKit
             }
         }
 
-        /// <summary>Performs an action with a behaviour.</summary>
-        public Role On(Name action, Behavior behavior) =>
-            Done(Native.goap_role_add_action(Handle, action.Id, Callbacks.Action, Callbacks.Keep(behavior), Callbacks.Release));
+        /// <summary>Performs an action with a behaviour, which hears of each step's start and end too.</summary>
+        public Role Behavior(Name action, Behavior behavior) =>
+            Done(Native.goap_role_set_behavior(Handle, action.Id, Callbacks.Behavior, Callbacks.Keep(behavior), Callbacks.Release));
 
         /// <summary>Performs an action with code that is called each tick until it says that the step is over.</summary>
         public Role On(Name action, ActionUpdate update) =>
-            On(action, new UpdateOnly(update ?? throw new ArgumentNullException(nameof(update))));
+            Behavior(action, new UpdateOnly(update ?? throw new ArgumentNullException(nameof(update))));
 
         /// <inheritdoc/>
         public void Dispose() => ownership.Dispose();

@@ -22,7 +22,7 @@ namespace GoapKit
         internal ulong AgentId { get; }
 
         /// <summary>Reads a variable.</summary>
-        public T Get<T>(Fact<T> variable) => Get(default, variable);
+        public T Get<T>(Fact<T> variable) => Get(ObjectId.None, variable);
 
         /// <summary>Reads a field of an object.</summary>
         public T Get<T>(ObjectId owner, Fact<T> field)
@@ -33,7 +33,7 @@ namespace GoapKit
         }
 
         /// <summary>Sets a variable. A number saturates at its bounds.</summary>
-        public void Set<T>(Fact<T> variable, T value) => Set(default, variable, value);
+        public void Set<T>(Fact<T> variable, T value) => Set(ObjectId.None, variable, value);
 
         /// <summary>Sets a field of an object, for everyone.</summary>
         public void Set<T>(ObjectId owner, Fact<T> field, T value)
@@ -43,25 +43,31 @@ namespace GoapKit
         }
 
         /// <summary>Sets a fact from text such as <c>pump.fixed=true</c>, as a console would.</summary>
-        public void Set(string setting)
+        public void SetFromText(string setting)
         {
             fixed (byte* text = Utf8.Terminated(setting))
             {
-                Check(Native.goap_set_text(Handle, AgentId, text));
+                Check(Native.goap_set_from_text(Handle, AgentId, text));
             }
         }
 
-        /// <summary>The members of a set, which is a variable if no owner is given.</summary>
-        public ObjectId[] GetMembers(Name set, ObjectId owner = default) => List<ulong, ObjectId>(
-            (buffer, capacity, count) => Native.goap_get_members(Handle, AgentId, owner.Id, set.Id, buffer, capacity, count),
+        /// <summary>The members of a variable that is a set.</summary>
+        public ObjectId[] GetMembers(Name variable) => GetMembers(ObjectId.None, variable);
+
+        /// <summary>The members of a field that is a set.</summary>
+        public ObjectId[] GetMembers(ObjectId owner, Name field) => List<ulong, ObjectId>(
+            (buffer, capacity, count) => Native.goap_get_members(Handle, AgentId, owner.Id, field.Id, buffer, capacity, count),
             id => new ObjectId(id));
 
-        /// <summary>Replaces the members of a set, which is a variable if no owner is given.</summary>
-        public void SetMembers(Name set, ObjectId[] members, ObjectId owner = default)
+        /// <summary>Replaces the members of a variable that is a set.</summary>
+        public void SetMembers(Name variable, ObjectId[] members) => SetMembers(ObjectId.None, variable, members);
+
+        /// <summary>Replaces the members of a field that is a set.</summary>
+        public void SetMembers(ObjectId owner, Name field, ObjectId[] members)
         {
             fixed (ObjectId* first = members ?? throw new ArgumentNullException(nameof(members)))
             {
-                Check(Native.goap_set_members(Handle, AgentId, owner.Id, set.Id, (ulong*)first, (nuint)members.Length));
+                Check(Native.goap_set_members(Handle, AgentId, owner.Id, field.Id, (ulong*)first, (nuint)members.Length));
             }
         }
 

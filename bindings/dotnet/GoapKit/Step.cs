@@ -51,10 +51,10 @@ namespace GoapKit
             }
         }
 
-        /// <summary>Says that it has worked. A report for a step that has ended is ignored.</summary>
+        /// <summary>Says that it has worked, with the outcome that was drawn for it. A report for a step that has ended is ignored.</summary>
         public void Succeed() => Agent.Report(Ticket, GoapStatus.Succeeded);
 
-        /// <summary>Says that it has worked with this outcome, or with none, in place of the one that was drawn.</summary>
+        /// <summary>Says that it has worked with this outcome, or with <see cref="Name.None"/>, in place of the one that was drawn.</summary>
         public void Succeed(Name outcome) => Agent.ReportOutcome(Ticket, outcome);
 
         /// <summary>Says that it has not worked.</summary>

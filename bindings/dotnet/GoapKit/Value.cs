@@ -3,7 +3,7 @@ using System.Globalization;
 namespace GoapKit
 {
     /// <summary>
-    /// A value of any kind. The default is nothing, which a function returns where it has no answer.
+    /// A value of any kind. The default is <see cref="Nothing"/>.
     /// Reading it as another kind throws a <see cref="GoapException"/>.
     /// </summary>
     public readonly struct Value
@@ -13,6 +13,9 @@ namespace GoapKit
         internal Value(in GoapValue raw) => Raw = raw;
 
         private Value(GoapKind kind, in GoapData data) => Raw = new GoapValue { kind = (uint)kind, data = data };
+
+        /// <summary>What a function returns where it has no answer.</summary>
+        public static Value Nothing => default;
 
         /// <summary>What it holds.</summary>
         public GoapKind Kind => (GoapKind)Raw.kind;

@@ -9,7 +9,7 @@ namespace GoapKit.Tests
         {
             var walk = new Walk();
             using Crowd crowd = NewCrowd();
-            using Role role = new Role("woodcutter").Sensor("nose", 0, it => it.Set(Mood, (string)it.Tag!)).On("walk", walk);
+            using Role role = new Role("woodcutter").Sensor("nose", 0, it => it.Set(Mood, (string)it.Tag!)).Behavior("walk", walk);
             Agent ann = crowd.Spawn(role, "Ann");
             ObjectId oak = crowd.FindObject("oak");
             ann.Tag = "keen";
@@ -53,7 +53,7 @@ namespace GoapKit.Tests
             Assert.Contains("rotten", ann.WhyStuck("stock_up"));
             ann.Forget(oak, Rotten);
             ann.SetRole(role);
-            ann.Command(GoapCommand.Pause);
+            ann.Pause();
             crowd.Tick(1);
             Assert.True(ann.IsPaused && ann.RoleName == "woodcutter" && !ann.Get(oak, Rotten));
             Assert.Refused(GoapResult.NoSuchAgent, "another crowd", () => other.Remove(ann));
@@ -63,12 +63,42 @@ namespace GoapKit.Tests
         {
             using Crowd crowd = NewCrowd();
             using var role = new Role("woodcutter");
-            Agent ann = crowd.Spawn(role);
+            Agent ann = crowd.Spawn(role, "Ann");
             crowd.Remove(ann);
             crowd.Tick(1);
             Agent bob = crowd.Spawn(role);
             Assert.True(bob.Index == ann.Index && crowd.First(GoapEventKind.Left).Agent == ann);
             Assert.Refused(GoapResult.NoSuchAgent, "has left", () => ann.Get(Wood));
+            Assert.Refused(GoapResult.NoSuchAgent, "has left", () => crowd.GetAgent(ann.Id));
+            Assert.True(ann.Name == "Ann" && bob.Name == "woodcutter");
+        }
+
+        public static void ANewcomerDoesNotInheritFromAnAgentThatALoadUndid()
+        {
+            using Crowd crowd = NewCrowd();
+            string heard = "";
+            using Role role = new Role("woodcutter").Sensor("roll_call", 0, agent => heard += $"{agent.Name}:{agent.Tag} ");
+            crowd.Spawn(role, "Ann").Tag = "axe";
+            byte[] save = crowd.Save();
+            crowd.Spawn(role, "Bob").Tag = "saw";
+            crowd.Load(save);
+            crowd.Spawn(role, "Cy");
+            crowd.Tick(1);
+            Assert.Equal("Ann:axe Cy: ", heard);
+        }
+
+        public static void AnInterruptEndsAStep()
+        {
+            using Crowd crowd = NewCrowd();
+            using var role = new Role("woodcutter");
+            Agent ann = crowd.Spawn(role);
+            crowd.Tick(1);
+            ann.Interrupt(GoapInterrupt.Deferred);
+            crowd.Tick(1);
+            Assert.True(crowd.Events.Count == 0 && ann.GetRunningSteps()[0].Action == "chop");
+            ann.Interrupt(GoapInterrupt.Forced);
+            crowd.Tick(1);
+            Assert.Equal(GoapCause.Forced, crowd.First(GoapEventKind.StepEnded).Cause);
         }
 
         public static void AnExceptionInACallbackBecomesAnEvent()
@@ -83,6 +113,15 @@ namespace GoapKit.Tests
             Assert.Equal(GoapReason.Error, crowd.First(GoapEventKind.StepEnded).Reason);
             Assert.Contains("InvalidOperationException: no  legs", crowd.First(GoapEventKind.StepEnded).ToString());
             Assert.Equal(0, ann.Get(Wood));
+        }
+
+        public static void AnExceptionWhoseMessageThrowsBecomesAnEventToo()
+        {
+            using Crowd crowd = NewCrowd();
+            using Role role = new Role("woodcutter").Sensor("eyes", 0, _ => throw new SpeechlessException());
+            crowd.Spawn(role);
+            crowd.Tick(1);
+            Assert.Contains(nameof(SpeechlessException), crowd.First(GoapEventKind.Error).ToString());
         }
 
         public static void ASensorMayTickAnotherCrowd()
@@ -104,12 +143,12 @@ namespace GoapKit.Tests
         {
             var walk = new Walk();
             using Crowd crowd = NewCrowd(), later = NewCrowd();
-            using Role role = new Role("woodcutter").On("walk", walk);
+            using Role role = new Role("woodcutter").Behavior("walk", walk);
             Agent ann = crowd.Spawn(role, "Ann");
             crowd.Tick(1);
             byte[] save = crowd.Save();
             Assert.Equal("", later.Load(save, role));
-            Assert.True(later.GetAgents()[0].Id == ann.Id && later.GetAgents()[0].Running!.Value.Elapsed == 1);
+            Assert.True(later.GetAgent(ann.Id).Name == "Ann" && later.GetAgent(ann.Id).Running!.Value.Elapsed == 1);
             save[save.Length / 2] ^= 1;
             Assert.Equal(GoapResult.InvalidSave, Assert.Throws<GoapException>(() => crowd.Load(save)).Code);
 
@@ -135,9 +174,9 @@ namespace GoapKit.Tests
             Agent ann = crowd.Spawn(lookout), bob = crowd.Spawn(blind), cy = crowd.Spawn(blind);
             crowd.Tick(1);
             crowd.Set(player, Position, new Point(50, 0, 0));
-            Assert.True(crowd.First(GoapEventKind.Learned).Subject == player && !bob.TryRecall(player, Position, out _, out _));
+            Assert.True(crowd.First(GoapEventKind.Learned).Object == player && !bob.TryGetBelief(player, Position, out _, out _));
             ann.Tell(bob, player, Position);
-            Assert.True(bob.TryRecall(player, Position, out Point seen, out double when) && seen.X == 8 && when == 0);
+            Assert.True(bob.TryGetBelief(player, Position, out Point seen, out double when) && seen.X == 8 && when == 0);
             ann.Order("warn");
             crowd.Tick(1);
             Assert.True(crowd.First(GoapEventKind.Heard).Agent == cy && crowd.First(GoapEventKind.Heard).Other == ann);
@@ -162,6 +201,30 @@ namespace GoapKit.Tests
             Assert.True(ann.GetHelpers()[0] == bob && bob.Asker == ann && ann.Asker is null && crowd.Running.Count == 2);
         }
 
+        public static void AGoalIsDelegated()
+        {
+            using Domain domain = Domain.Parse("dinner.toml", @"
+                vars = { has_food = false, served = { value = false, shared = true } }
+                actions.cook = { requires = 'has_food', cost = 8, duration = 2, effects = 'served = true' }
+                actions.ask = { delegates = { name = 'serve', wants = 'served' }, timeout = 60, effects = 'served = true' }
+                goals.dine = { wants = 'served', when = 'false' }
+            ");
+            using var crowd = new Crowd(domain);
+            using var role = new Role("lodger");
+            Agent ann = crowd.Spawn(role), bob = crowd.Spawn(role);
+            bob.SetFromText("has_food=true");
+            ann.Order("dine");
+            crowd.Tick(1);
+            AgentEvent quoted = crowd.First(GoapEventKind.Quoted);
+            Assert.True(quoted.Agent == ann && quoted.Other == bob && quoted.Name == "ask" && quoted.Amount == 8);
+            crowd.Tick(1);
+            AgentEvent accepted = crowd.First(GoapEventKind.RequestAccepted);
+            Assert.True(accepted.Agent == bob && accepted.Other == ann && accepted.Name == "serve" && bob.Asker == ann);
+            crowd.Tick(1.5);
+            AgentEvent ended = crowd.First(GoapEventKind.RequestEnded);
+            Assert.True(ended.Other == ann && ended.Reason == GoapReason.Succeeded && ended.Time == 3);
+        }
+
         public static void TheGameSuppliesCandidates()
         {
             using Loader loader = new Loader().Function("path", Path)
@@ -174,6 +237,11 @@ namespace GoapKit.Tests
             crowd.Spawn(role);
             crowd.Tick(1);
             Assert.Equal(far, crowd.Running[0][0].AsObject());
+        }
+
+        private sealed class SpeechlessException : Exception
+        {
+            public override string Message => throw new NotSupportedException();
         }
 
         /// <summary>Takes two units of time, and trips.</summary>

@@ -17,7 +17,7 @@ namespace GoapKit.Tests
             world.Set(new Fact<float>("pace"), 0.25f);
             world.Set(Mood, "cross");
             world.Set(yew, Position, new Point(1, 2, 3));
-            world.Set("oak.rotten=true");
+            world.SetFromText("oak.rotten=true");
             world.SetMembers("marked", world.GetObjects("tree"));
             world.Now = 5;
 
@@ -28,7 +28,7 @@ namespace GoapKit.Tests
             Assert.Throws<OverflowException>(() => world.Get(Wood));
             Assert.Equal(0.25, world.Get(Pace));
             Assert.Equal("cross", world.Get(Mood).ToString());
-            Assert.Equal("[1, 2, 3]", world.Get(yew, Position).ToString());
+            Assert.Equal(new Point(1, 2, 3), world.Get(yew, Position));
             Assert.True(copy.Get(oak, Rotten) && copy.TypeOf(oak) == "tree" && copy.Now == 5);
             Assert.True(world.GetMembers("marked").Length == 1 && copy.GetMembers("marked")[0] == oak);
             Assert.Equal("mood", world.GetFacts()[2].Name.ToString());
@@ -77,7 +77,7 @@ namespace GoapKit.Tests
             Assert.Equal(GoapSearchStatus.Impossible, planner.Plan(world, "visit", cutOff).Status);
             Assert.Contains("No plan exists for visit(cut_off)", planner.Explain());
             Assert.Contains("chop", planner.WhyNot("chop"));
-            planner.SetLimits(1);
+            planner.SetBudget(1);
             Assert.Equal(GoapSearchStatus.GaveUp, planner.Plan(world, "stock_up").Status);
         }
 
@@ -103,12 +103,28 @@ namespace GoapKit.Tests
             Assert.Equal(8.0 + 3 + 1, planner.Plan(world, "stock_up").Cost);
         }
 
+        public static void AFunctionReturnsASet()
+        {
+            using Loader loader = new Loader().Function("in_sight", call => call.ResultSet(call.FindObject("rat")));
+            using Domain domain = Domain.Parse("cave.toml", @"
+                types.beast.scared = false
+                objects = { cat.type = 'beast', rat.type = 'beast' }
+                functions.in_sight.returns = 'set beast'
+                actions.shoo = { params = 'b: beast', effects = 'b.scared = true' }
+                goals.clear.wants = 'all(b in in_sight(): b.scared)'
+            ", loader);
+            using var world = new World(domain);
+            using var planner = new Planner();
+            planner.Plan(world, "clear");
+            Assert.Equal("shoo(rat)", planner.Describe());
+        }
+
         public static void ALoaderSuppliesIncludedFiles()
         {
             using Loader loader = new Loader().File("woods.toml", Text).AllowMissingFunctions();
             using Domain domain = Domain.Parse("mod.toml", "include = 'woods.toml'\nactions.fly.requires = 'wood > 1 && wood < 1'", loader);
             Assert.True(domain.GetFiles().Length == 2 && domain.GetNames(GoapDeclared.Actions).Length == 3);
-            Assert.Contains("error: ", domain.FindMistakes());
+            Assert.Contains("error: ", domain.Check());
         }
     }
 }

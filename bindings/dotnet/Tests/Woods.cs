@@ -46,7 +46,7 @@ namespace GoapKit.Tests
         public static Value Path(Call call)
         {
             Point p = call[0].AsPoint(), q = call[1].AsPoint();
-            return q.X < 0 ? default(Value) : Math.Abs(p.X - q.X) + Math.Abs(p.Y - q.Y);
+            return q.X < 0 ? Value.Nothing : Math.Abs(p.X - q.X) + Math.Abs(p.Y - q.Y);
         }
 
         /// <summary>The latest tick's first event of a kind.</summary>

@@ -27,10 +27,10 @@ export function translate(header) {
 
   /** @type {(declaration: string) => Layout & { name: string }} */
   function declared(declaration) {
-    const [, type = "", name = ""] = declaration.trim().match(/^(.*?)\s*(\w+)$/s) ?? [];
+    const [, type = "", name = "", length = 1] = declaration.trim().match(/^(.*?)\s*(\w+)(?:\[(\d+)\])?$/s) ?? [];
     const layout = type.includes("*") ? POINTER : layouts.get(type.replace(/^(struct|union|enum) /, ""));
     if (!layout) throw new Error(`goap.h has a type that is not known here: ${declaration}`);
-    return { ...layout, name: camelCase(name) };
+    return { ...layout, size: layout.size * Number(length), name: camelCase(name) };
   }
 
   for (const [, name = "", body = ""] of code.matchAll(/enum (\w+)[^{;()]*\{([^}]*)\}/g)) {

@@ -1,6 +1,6 @@
 // The domain's text, its line numbers and its mistake.
 
-import type { Location } from "../src/api.js";
+import type { SourceLocation } from "../src/api.js";
 import { element, write } from "./dom.js";
 
 export const editor = element<HTMLTextAreaElement>("text");
@@ -16,7 +16,7 @@ function followScrolling(): void {
 
 editor.addEventListener("scroll", followScrolling);
 
-export function showMistake(message: string, location?: Location): void {
+export function showMistake(message: string, location?: SourceLocation): void {
   write("mistake-text", message);
   element("mistake").hidden = message === "";
   element("results").classList.toggle("outdated", message !== "");
@@ -27,7 +27,7 @@ export function showMistake(message: string, location?: Location): void {
   element("mistake-place").onclick = () => goTo(location);
 }
 
-function goTo({ line, column }: Location): void {
+function goTo({ line, column }: SourceLocation): void {
   const lines = editor.value.split("\n");
   // A column counts characters, whereas a selection counts UTF-16 units.
   const before = [...(lines[line - 1] ?? "")].slice(0, column - 1).join("");

@@ -1,6 +1,6 @@
 // What the page and its worker say to each other.
 
-import type { Location, Strategy } from "../src/api.js";
+import type { SourceLocation, Strategy } from "../src/api.js";
 
 /** Something that the user did to the agent's world: set a fact from text, or end the running step. */
 export type Move = { readonly set: string } | { readonly step: "succeeded" | "failed" };
@@ -31,7 +31,7 @@ export interface Scene {
 
 /** Each question gets some of these, in this order, and `done` last. */
 export type Reply =
-  | { readonly kind: "mistake"; readonly message: string; readonly location?: Location }
+  | { readonly kind: "mistake"; readonly message: string; readonly location?: SourceLocation }
   | { readonly kind: "scene"; readonly scene: Scene }
   | { readonly kind: "activity"; readonly text: string }
   | { readonly kind: "answer"; readonly verdict: string; readonly steps: readonly string[] }

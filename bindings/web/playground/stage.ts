@@ -20,11 +20,11 @@ export class Stage {
   constructor(domain: Domain, strategy: Strategy) {
     // Every step waits for the user, even one that takes no time.
     const held: Behavior = { update: ({ ticket }) => (ticket === this.#ending?.ticket ? this.#ending.status : "running") };
-    const actions = Object.fromEntries(domain.actions.map((action) => [action, held]));
+    const behaviors = Object.fromEntries(domain.actions.map((action) => [action, held]));
     this.#goals = domain.goals;
     this.#crowd = new Crowd(domain);
     this.#crowd.setWorkPerTick(Infinity);
-    this.agent = this.#crowd.spawn({ name: "agent", strategy, actions });
+    this.agent = this.#crowd.spawn({ name: "agent", strategy, behaviors });
   }
 
   /** Whether these moves begin with those that it has made. */
@@ -55,7 +55,7 @@ export class Stage {
 
   #endStep(status: "succeeded" | "failed"): void {
     const remaining = (step: RunningStep): number => Math.max(0, step.duration - step.elapsed);
-    const [step] = this.agent.running().sort((a, b) => remaining(a) - remaining(b));
+    const [step] = this.agent.runningSteps().sort((a, b) => remaining(a) - remaining(b));
     this.#ending = step && { ticket: step.ticket, status };
     if (step) this.#tick(status === "failed" ? 0 : remaining(step));
     else if (this.#hasStarted) this.#tick(1);
@@ -88,8 +88,8 @@ export class Stage {
       facts: Array.from(agent.facts(), ([name, value]) => [name, typeof value === "boolean" ? value : spelled(value)]),
       doing: this.#hasStarted ? `At time ${rounded(agent.now)}, the agent ${pursuit}.` : "The agent chooses its own goal. Press Step to start it.",
       course: agent.plan().map(stepText),
-      running: agent.running().map((step) => step.index),
-      whyGoal: agent.whyGoal(),
+      running: agent.runningSteps().map((step) => step.index),
+      whyGoal: agent.whyThisGoal(),
       log: this.#log,
     };
   }

@@ -1,13 +1,13 @@
 // Values, steps and answers as text.
 
-import type { Position, Search, Step, Value } from "../src/api.js";
+import type { Point, Search, Step, Value } from "../src/api.js";
 
 /** As a setting spells it. */
 export function spelled(value: Value): string {
   if (value === null) return "none";
   if (typeof value !== "object") return String(value);
   if (Array.isArray(value)) return `[${value.join(", ")}]`;
-  const { x, y, z } = value as Position;
+  const { x, y, z } = value as Point;
   return `[${x}, ${y}, ${z}]`;
 }
 

@@ -7,15 +7,16 @@ import type { Goal } from "./planner.js";
 import type { Role } from "./role.js";
 import { type RunningStep, type Step, stepAt } from "./step.js";
 
-const INTERRUPTS = { soon: "interrupt", afterStep: "interruptAfterStep", byForce: "interruptByForce" } as const;
+const INTERRUPTS = { immediate: "interruptImmediate", deferred: "interruptDeferred", forced: "interruptForced" } as const;
 
-/** When an interrupt ends the running step: as soon as it allows, once it is over, or whatever it says. */
+/** When an interrupt ends the running step: as soon as the step allows, when it has ended by itself, or at once. */
 export type Interrupt = keyof typeof INTERRUPTS;
 
 /** One agent of a crowd. What the game tells it takes effect at the start of the next tick. */
 export class Agent extends AgentFacts {
   readonly #crowd: Crowd;
-  /** It stays the same through a save and a reload, and never comes to mean another agent. */
+  #name = "";
+  /** The number to keep in the game's own saves. `crowd.agent(id)` finds the agent by it. */
   readonly id: bigint;
 
   /** @internal */
@@ -30,9 +31,9 @@ export class Agent extends AgentFacts {
     return Number(BigInt.asUintN(32, this.id));
   }
 
-  /** Its name, or its role's if it has none. */
+  /** Its name, or else that of the role with which it was spawned or loaded. It can be read in a callback, and after it has left. */
   get name(): string {
-    return giveText((out) => call("goap_agent_name", ...this.#handles, out));
+    return this.#name;
   }
 
   /** The name of its role. */
@@ -47,7 +48,7 @@ export class Agent extends AgentFacts {
 
   /** The name of the goal that it has been ordered to pursue. */
   get ordered(): string | null {
-    return this.#info(nameAt, GoapAgentInfo.order) || null;
+    return this.#info(nameAt, GoapAgentInfo.ordered) || null;
   }
 
   /** Whether it awaits the answer to a search. */
@@ -66,7 +67,7 @@ export class Agent extends AgentFacts {
   }
 
   /** Its steps that are under way. There is more than one only in a domain with channels. */
-  running(): RunningStep[] {
+  runningSteps(): RunningStep[] {
     return this.#crowd.runningOf(this.id);
   }
 
@@ -79,6 +80,12 @@ export class Agent extends AgentFacts {
   get asker(): Agent | null {
     const id = give(u64, (out) => call("goap_agent_asker", ...this.#handles, out));
     return id === 0n ? null : this.#crowd.agentOf(id);
+  }
+
+  /** Passes what it remembers of an observed fact to another agent, who keeps that if it is newer than its own memory. */
+  tell(hearer: Agent, fact: string): void {
+    const [, , object, name] = this.place(fact);
+    call("goap_tell", ...this.#handles, this.#crowd.idOf(hearer), object, name);
   }
 
   /** Makes it pursue a goal whatever its scores say, until an `orderEnded` event. */
@@ -106,8 +113,8 @@ export class Agent extends AgentFacts {
   }
 
   /** Multiplies what an action costs this agent. Infinity forbids the action. */
-  setCostFactor(action: string, factor: number): void {
-    call("goap_agent_set_cost_factor", ...this.#handles, intern(action), factor);
+  setCostMultiplier(action: string, multiplier: number): void {
+    call("goap_agent_set_cost_multiplier", ...this.#handles, intern(action), multiplier);
   }
 
   /** Stops its sensing, thinking and acting. */
@@ -125,8 +132,9 @@ export class Agent extends AgentFacts {
   }
 
   /** Ends its plan, its goal and any order. */
-  interrupt(when: Interrupt = "soon"): void {
-    this.#command(INTERRUPTS[when] ?? when);
+  interrupt(when: Interrupt = "immediate"): void {
+    constant(Object.keys(INTERRUPTS), when);
+    this.#command(INTERRUPTS[when]);
   }
 
   /** Tells it that something in the game which the domain's functions read has changed. */
@@ -145,13 +153,18 @@ export class Agent extends AgentFacts {
   }
 
   /** Says why it pursues its goal, with the scores of all its goals. */
-  whyGoal(): string {
-    return giveText((out) => call("goap_agent_why_goal", ...this.#handles, out));
+  whyThisGoal(): string {
+    return giveText((out) => call("goap_agent_why_this_goal", ...this.#handles, out));
   }
 
   /** Says what keeps it from a goal. This searches to the end, so keep it out of the frame loop. */
   whyStuck(goal: Goal): string {
     return giveText((out) => call("goap_agent_why_stuck", ...this.#handles, utf8(goal), 0, 0, out));
+  }
+
+  /** @internal The library cannot be asked for it during a tick, or once the agent has left. */
+  readName(): void {
+    this.#name = giveText((out) => call("goap_agent_name", ...this.#handles, out));
   }
 
   get #handles(): [crowd: bigint, agent: bigint] {

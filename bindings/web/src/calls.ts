@@ -25,7 +25,7 @@ export function call<Name extends keyof Functions>(name: Name, ...args: Paramete
   const line = wasm().goap_error_line();
   const location = line ? { file: textAt(wasm().goap_error_file()), line, column: wasm().goap_error_column() } : undefined;
   const code = GoapResult[result] as ErrorCode;
-  throw new GoapError(code, textAt(wasm().goap_error_message()), { ...options, location });
+  throw new GoapError(code, textAt(wasm().goap_error_message()), { ...(code === "callbackFailed" && options), location });
 }
 
 function callForNumber<Name extends keyof Functions>(name: Name, ...args: Parameters<Functions[Name]>): number {
@@ -56,8 +56,16 @@ function callForNumber<Name extends keyof Functions>(name: Name, ...args: Parame
 /** Tells the library that a callback threw, and gives the code for that callback to return. */
 export function fail(cause: unknown): number {
   thrown = { cause };
-  const message = cause instanceof Error ? cause.message : typeof cause === "string" ? cause : `it threw a ${typeof cause}`;
-  return callForNumber("goap_fail", utf8(message.replaceAll("\0", "\uFFFD")));
+  return callForNumber("goap_fail", utf8(messageOf(cause).replaceAll("\0", "\uFFFD")));
+}
+
+/** Anything can be thrown, and reading it must not throw into the library. */
+function messageOf(cause: unknown): string {
+  try {
+    return String(cause instanceof Error ? cause.message : cause);
+  } catch {
+    return "it threw something that has no message";
+  }
 }
 
 /** Reads what a call writes through a pointer. It writes last, so nested calls can share the buffer. */

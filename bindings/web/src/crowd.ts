@@ -3,7 +3,7 @@ import { Agent } from "./agent.js";
 import { amount, call, constant, give, giveList, giveText, intern } from "./calls.js";
 import type { Domain } from "./domain.js";
 import { GoapError } from "./error.js";
-import { type Event, eventAt } from "./event.js";
+import { type AgentEvent, eventAt } from "./event.js";
 import { WorldFacts } from "./facts.js";
 import { bytesAt, contents, u32, u64, utf8 } from "./memory.js";
 import { Names } from "./names.js";
@@ -47,15 +47,27 @@ export class Crowd extends WorldFacts {
   /** Adds an agent, which first thinks at the next tick. */
   spawn(role: Role, name?: string): Agent {
     const handle = this.handleOf(role);
-    return this.agentOf(give(u64, (out) => call("goap_crowd_spawn", this.#handle, handle, name === undefined ? 0 : utf8(name), out)));
+    const id = give(u64, (out) => call("goap_crowd_spawn", this.#handle, handle, name === undefined ? 0 : utf8(name), out));
+    // After an earlier save is loaded, a newcomer can get the id of an agent that is not in it.
+    this.#agents.delete(id);
+    const agent = this.agentOf(id);
+    agent.readName();
+    return agent;
   }
 
   /** Removes an agent. The next tick begins by ending its step and releasing its claims. */
   remove(agent: Agent): void {
-    call("goap_crowd_remove", this.#handle, this.#idOf(agent));
+    call("goap_crowd_remove", this.#handle, this.idOf(agent));
     this.#leaving.push(agent);
   }
 
+  /** The agent that has this id. It throws if the crowd has none. */
+  agent(id: bigint): Agent {
+    give(u32, (out) => call("goap_agent_info", this.#handle, id, out));
+    return this.agentOf(id);
+  }
+
+  /** In order of index. */
   agents(): Agent[] {
     return this.listAgents((...list) => call("goap_crowd_agents", this.#handle, ...list));
   }
@@ -71,8 +83,8 @@ export class Crowd extends WorldFacts {
   }
 
   /** What happened in the latest tick, in order. */
-  events(): Event[] {
-    const event = (at: number): Event => eventAt(at, this.names, this.agentOf);
+  events(): AgentEvent[] {
+    const event = (at: number): AgentEvent => eventAt(at, this.names, this.agentOf);
     return giveList(GoapEvent.size, event, (...list) => call("goap_crowd_events", this.#handle, ...list));
   }
 
@@ -83,18 +95,12 @@ export class Crowd extends WorldFacts {
 
   /** Says how a running step has ended, which takes effect at the next tick. A report for a step that is over is ignored. */
   report(step: Pick<RunningStep, "agent" | "ticket">, status: "succeeded" | "failed"): void {
-    call("goap_crowd_report", this.#handle, this.#idOf(step.agent), step.ticket, constant(GoapStatus, status));
+    call("goap_crowd_report", this.#handle, this.idOf(step.agent), step.ticket, constant(GoapStatus, status));
   }
 
   /** Says that a running step has succeeded with this outcome, in place of the one that was drawn. */
   reportOutcome(step: Pick<RunningStep, "agent" | "ticket">, outcome: string | null): void {
-    call("goap_crowd_report_outcome", this.#handle, this.#idOf(step.agent), step.ticket, outcome === null ? 0 : intern(outcome));
-  }
-
-  /** Passes what one agent remembers of an observed fact to another, who keeps it if it is newer than its own memory. */
-  tell(teller: Agent, hearer: Agent, fact: string): void {
-    const [, , object, name] = this.place(fact);
-    call("goap_tell", this.#handle, this.#idOf(teller), this.#idOf(hearer), object, name);
+    call("goap_crowd_report_outcome", this.#handle, this.idOf(step.agent), step.ticket, outcome === null ? 0 : intern(outcome));
   }
 
   /** The agents that hold a place at a resource. */
@@ -135,7 +141,7 @@ export class Crowd extends WorldFacts {
   }
 
   /**
-   * Replaces the world and the agents with those of a save. It needs any roles of the save that the
+   * Replaces the world, agents, seed and allowance with those of a save. It needs any roles of the save that the
    * crowd has not met. It gives a line for each thing that no longer fits the domain.
    */
   load(save: Uint8Array, roles: readonly Role[] = []): string {
@@ -143,6 +149,7 @@ export class Crowd extends WorldFacts {
     const bytes = contents(save);
     const report = giveText((out) => call("goap_crowd_load", this.#handle, bytes, bytes.length, out));
     this.names.refresh();
+    for (const agent of this.agents()) agent.readName();
     [this.#left, this.#leaving] = [[], []];
     return report;
   }
@@ -156,7 +163,7 @@ export class Crowd extends WorldFacts {
 
   /** Records the goals, scores and steps of one agent, or of all, for the inspector. */
   record(agent?: Agent): void {
-    call("goap_crowd_record", this.#handle, agent ? this.#idOf(agent) : 0n);
+    call("goap_crowd_record", this.#handle, agent ? this.idOf(agent) : 0n);
   }
 
   /** The recording so far as the inspector's HTML page, which needs no other file. */
@@ -168,7 +175,7 @@ export class Crowd extends WorldFacts {
     call("goap_crowd_stop_recording", this.#handle);
   }
 
-  /** Frees its memory. A crowd whose roles have sensors or actions is never collected without this. */
+  /** Frees its memory. A crowd whose roles have sensors or behaviours is never collected without this. */
   free(): void {
     release(this, this.#handle);
     for (const role of this.#roles.values()) call("goap_free", role);
@@ -211,8 +218,8 @@ export class Crowd extends WorldFacts {
     return agent;
   };
 
-  /** Every crowd numbers its agents alike, so the library could not tell. */
-  #idOf(agent: Agent): bigint {
+  /** @internal Every crowd numbers its agents alike, so the library could not tell. */
+  idOf(agent: Agent): bigint {
     if (agent?.names === this.names) return agent.id;
     throw new GoapError("noSuchAgent", "this is not an agent of this crowd");
   }

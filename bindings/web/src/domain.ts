@@ -6,13 +6,13 @@ import { ReadableFacts } from "./facts.js";
 import { bytesAt, contents, memory, u64, utf8, wasm } from "./memory.js";
 import { Names } from "./names.js";
 import { own, release } from "./owner.js";
-import { type Value, encode, valueAt } from "./value.js";
+import { type Kind, type Value, encode, valueAt } from "./value.js";
 
 /**
  * A function that a domain declares. It gets its arguments, and after them the `ReadableFacts` that
  * the domain says it reads. If it gives `undefined`, a condition is false and an action does not apply.
  */
-export type DomainFunction = (...args: never[]) => Exclude<Value, readonly string[]> | undefined;
+export type DomainFunction = (...args: never[]) => Value | undefined;
 
 /** Has agents consider only a few objects of a type, which the game picks from an index of its own. */
 export interface Candidates {
@@ -107,6 +107,9 @@ function fill(loader: bigint, { files = {}, functions = {}, candidates = {}, all
   }
   for (const [type, source] of Object.entries(candidates)) {
     const { count, upTo = count } = source;
+    if (count >>> 0 !== count || upTo >>> 0 !== upTo) {
+      throw new GoapError("badArgument", `the \`count\` and \`upTo\` of \`${type}\` must be whole numbers`);
+    }
     call("goap_loader_add_candidates", loader, intern(type), count, upTo, wasm().web_supplier(), ...register(supply.bind(null, source)));
   }
   if (allowMissingFunctions) call("goap_loader_allow_missing_functions", loader);
@@ -115,10 +118,12 @@ function fill(loader: bigint, { files = {}, functions = {}, candidates = {}, all
 function evaluate(code: DomainFunction, scope: bigint, args: number, argCount: number, result: number): void {
   const names = new Names(scope);
   const arg = (_: unknown, index: number): Value =>
-    valueAt((args >>> 0) + index * GoapValue.size, names, () => names.list((...list) => call("goap_arg_members", scope, index, ...list)));
+    valueAt((args >>> 0) + index * GoapValue.size, names, () => names.list((...list) => call("goap_call_arg_members", scope, index, ...list)));
   const value = code(...([...Array.from({ length: argCount }, arg), new ReadableFacts(names)] as never[]));
   if (value === undefined) return;
-  const encoded = encode(value, names, () => give((at) => constantAt(GoapKind, at), (out) => call("goap_result_kind", scope, out)));
+  const declared = (): Kind => give((at) => constantAt(GoapKind, at), (out) => call("goap_call_result_kind", scope, out));
+  if (Array.isArray(value) && declared() === "set") return call("goap_call_result_set", scope, ...names.findAll(value), result);
+  const encoded = encode(value, names, declared);
   bytesAt(result, GoapValue.size).set(encoded);
 }
 

@@ -4,7 +4,7 @@ import type { GoapResult } from "./abi.js";
 export type ErrorCode = Exclude<(typeof GoapResult)[number], "ok">;
 
 /** Where a mistake is in a domain's files. Lines and columns count from 1, and columns count characters. */
-export interface Location {
+export interface SourceLocation {
   readonly file: string;
   readonly line: number;
   readonly column: number;
@@ -15,9 +15,9 @@ export class GoapError extends Error {
   override readonly name = "GoapError";
   readonly code: ErrorCode;
   /** For a mistake in a domain's files. */
-  readonly location: Location | undefined;
+  readonly location: SourceLocation | undefined;
 
-  constructor(code: ErrorCode, message: string, options: ErrorOptions & { location?: Location } = {}) {
+  constructor(code: ErrorCode, message: string, options: ErrorOptions & { location?: SourceLocation } = {}) {
     super(message, options);
     this.code = code;
     this.location = options.location;

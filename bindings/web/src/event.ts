@@ -15,7 +15,7 @@ export type Reason = (typeof GoapReason)[number];
 export type Cause = (typeof GoapCause)[number];
 
 /** Something that happened to one agent. */
-export interface Event {
+export interface AgentEvent {
   readonly kind: EventKind;
   readonly agent: Agent;
   /** When, on the game's clock. It may lie inside the tick. */
@@ -40,7 +40,7 @@ export interface Event {
 }
 
 /** @internal An event of the latest tick of the crowd that has these names. */
-export function eventAt(at: number, names: Names, agentOf: (id: bigint) => Agent): Event {
+export function eventAt(at: number, names: Names, agentOf: (id: bigint) => Agent): AgentEvent {
   const event = [names.state, u64(at + GoapEvent.index)] as const;
   const arg = (_: unknown, index: number): Value =>
     give((value) => valueAt(value, names), (out) => call("goap_event_arg", ...event, index, out));
@@ -48,7 +48,7 @@ export function eventAt(at: number, names: Names, agentOf: (id: bigint) => Agent
     kind: constantAt(GoapEventKind, at + GoapEvent.kind),
     agent: agentOf(u64(at + GoapEvent.agent)),
     time: f64(at + GoapEvent.time),
-    text: giveText((out) => call("goap_event_text", ...event, out)),
+    text: giveText((out) => call("goap_event_describe", ...event, out)),
     name: nameAt(at + GoapEvent.name) || null,
     args: Array.from({ length: u32(at + GoapEvent.argCount) }, arg),
     outcome: nameAt(at + GoapEvent.outcome) || null,

@@ -1,4 +1,4 @@
-import { GoapFact, GoapMemory } from "./abi.js";
+import { GoapFact, GoapBelief } from "./abi.js";
 import { call, give, giveList, intern, nameAt } from "./calls.js";
 import { f64, u64, utf8 } from "./memory.js";
 import type { Names } from "./names.js";
@@ -70,8 +70,7 @@ export class Facts extends ReadableFacts {
   set(fact: string, value: Value): void {
     const place = this.place(fact);
     if (Array.isArray(value) && this.#kindOf(place) === "set") {
-      const members = BigUint64Array.from(value, (name: string) => this.names.find(name));
-      call("goap_set_members", ...place, new Uint8Array(members.buffer), members.length);
+      call("goap_set_members", ...place, ...this.names.findAll(value));
     } else {
       call("goap_set", ...place, this.encoded(place, value));
     }
@@ -79,7 +78,7 @@ export class Facts extends ReadableFacts {
 
   /** Sets a fact from text such as `ammo=3` or `bag=[rope, coin]`, as a console would. A number beyond its bounds is an error. */
   setFromText(setting: string): void {
-    call("goap_set_text", this.names.state, this.owner, utf8(setting));
+    call("goap_set_from_text", this.names.state, this.owner, utf8(setting));
   }
 
   /** @internal */
@@ -93,7 +92,7 @@ export class Facts extends ReadableFacts {
 }
 
 /** What an agent remembers of an observed fact. */
-export interface Memory {
+export interface Belief {
   readonly value: Value;
   /** When it was seen, by this agent or by whoever told it. */
   readonly seenAt: number;
@@ -113,10 +112,10 @@ export class AgentFacts extends Facts {
   }
 
   /** What it remembers of an observed fact, if it knows that. */
-  recall(fact: string): Memory | null {
+  belief(fact: string): Belief | null {
     const place = this.place(fact);
-    const seenAt = (at: number): number | null => (kindAt(at + GoapMemory.value) === "nothing" ? null : f64(at + GoapMemory.seenAt));
-    const time = give(seenAt, (out) => call("goap_recall", ...place, out));
+    const seenAt = (at: number): number | null => (kindAt(at + GoapBelief.value) === "nothing" ? null : f64(at + GoapBelief.seenAt));
+    const time = give(seenAt, (out) => call("goap_get_belief", ...place, out));
     return time === null ? null : { value: this.get(fact), seenAt: time };
   }
 

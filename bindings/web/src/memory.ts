@@ -10,7 +10,7 @@ export type Exports = { [Name in keyof Functions]: (...args: Raw<Parameters<Func
   web_allocate(size: number): number;
   web_free(pointer: number, size: number): void;
   web_sensor(): number;
-  web_action(): number;
+  web_behavior(): number;
   web_function(): number;
   web_supplier(): number;
   web_release(): number;

@@ -15,6 +15,11 @@ export class Names {
     return give(u64, (out) => call("goap_object_find", this.state, utf8(name), out));
   }
 
+  /** These objects as the pointer and count that a call takes. */
+  findAll(names: readonly string[]): [members: Uint8Array, count: number] {
+    return [new Uint8Array(BigUint64Array.from(names, (name) => this.find(name)).buffer), names.length];
+  }
+
   /** `null` for no object, or for a removed one that was never seen. */
   of(object: bigint): string | null {
     if (object === 0n) return null;

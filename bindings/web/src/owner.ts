@@ -1,7 +1,13 @@
 import { call } from "./calls.js";
 import { wasm } from "./memory.js";
 
-const forgotten = new FinalizationRegistry<bigint>((handle) => wasm().goap_free(handle));
+const forgotten = new FinalizationRegistry<bigint>((handle) => {
+  try {
+    wasm().goap_free(handle);
+  } catch {
+    // The library has stopped, and nobody could catch an error that is thrown here.
+  }
+});
 
 /** Has the library free a handle once its owner has been collected. Handles are never reused, so it may be freed sooner. */
 export function own(owner: object, handle: bigint): bigint {

@@ -21,7 +21,7 @@ export interface PlannerOptions {
   readonly maxMemory?: number;
 }
 
-/** What a search has come to. */
+/** The progress or result of a search. */
 export interface Search {
   /** `impossible` is proved, whereas `gaveUp` says only that a limit was reached. */
   readonly status: (typeof GoapSearchStatus)[number];
@@ -49,7 +49,7 @@ export class Planner {
 
   constructor({ strategy = "astar", maxWork = 0, maxMemory = 0 }: PlannerOptions = {}) {
     this.#handle = own(this, give(u64, (out) => call("goap_planner_new", constant(GoapStrategy, strategy), out)));
-    call("goap_planner_set_limits", this.#handle, amount(maxWork), amount(maxMemory));
+    call("goap_planner_set_budget", this.#handle, amount(maxWork), amount(maxMemory));
   }
 
   /** Does once the work that all searches for the domain's goals share, which makes each many times quicker. */
@@ -82,7 +82,7 @@ export class Planner {
 
   /** The answer of the finished search in one line: its steps, or why it has none. */
   describe(): string {
-    return giveText((out) => call("goap_planner_text", this.#handle, out));
+    return giveText((out) => call("goap_planner_describe", this.#handle, out));
   }
 
   /** Says what each step is for, or why there is no plan and what would give one. It can take five times as long as a search. */

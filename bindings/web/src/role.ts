@@ -22,11 +22,34 @@ export interface Role {
   readonly settings?: RoleSettings;
   readonly sensors?: Readonly<Record<string, Sensor>>;
   /** By the name of the action that each performs. */
-  readonly actions?: Readonly<Record<string, Behavior>>;
+  readonly behaviors?: Readonly<Record<string, Behavior>>;
 }
 
-/** How a role's agents think. The manual explains each setting. */
-export type RoleSettings = Readonly<Partial<Record<(typeof GoapSetting)[number], number | boolean>>>;
+/** How a role's agents think. Times are in the unit of the domain's durations. */
+export interface RoleSettings {
+  /** How often an agent looks again at what changes by itself. By default that is every tick. */
+  readonly thinkInterval?: number;
+  /** How many plans for one goal may fail before it is postponed. The default is 5. */
+  readonly maxFailures?: number;
+  /** The most units of work for one search. The default is 20,000,000. */
+  readonly searchWork?: number;
+  /** The most bytes for one search. The default is 256 MiB. */
+  readonly searchMemory?: number;
+  /** How long an `anytime` search runs before the agent takes its best plan. */
+  readonly settleAfter?: number;
+  /** The share by which another goal must beat the present one. The default is 0.1. */
+  readonly inertia?: number;
+  /** How long a goal that has no plan is passed over, if nothing relevant changes. The default is 5. */
+  readonly retryAfter?: number;
+  /** Spreads agents over choices whose costs are within this share of each other. */
+  readonly variety?: number;
+  /** Chooses goals at random, weighted by their scores, from this seed. */
+  readonly randomChoice?: number;
+  /** Makes an agent look for a cheaper plan after every step. */
+  readonly replanAfterEachStep?: boolean;
+  /** Prepares the goals when a crowd meets the role, which makes searches many times quicker. */
+  readonly prepare?: boolean;
+}
 
 /** Copies what the game knows into an agent's facts. */
 export interface Sensor {
@@ -66,8 +89,12 @@ export interface Behavior {
 }
 /* eslint-enable @typescript-eslint/no-invalid-void-type */
 
+const ROLE_KEYS: readonly (keyof Role)[] = ["name", "goals", "actionSet", "strategy", "settings", "sensors", "behaviors"];
+
 /** @internal Gives the library's handle of a role, whose callbacks serve one crowd. */
 export function buildRole(role: Role, agentOf: (id: bigint) => Agent): bigint {
+  // A misspelt key would otherwise be ignored.
+  for (const key of Object.keys(role)) constant<string>(ROLE_KEYS, key);
   const handle = give(u64, (out) => call("goap_role_new", utf8(role.name), out));
   try {
     configure(handle, role);
@@ -75,12 +102,12 @@ export function buildRole(role: Role, agentOf: (id: bigint) => Agent): bigint {
       const sense = (scope: bigint, agent: bigint): void => sensor.sense({ facts: new AgentFacts(new Names(scope)), agent: agentOf(agent) });
       call("goap_role_add_sensor", handle, utf8(name), sensor.interval ?? 0, wasm().web_sensor(), ...register(sense));
     }
-    for (const [name, behavior] of Object.entries(role.actions ?? {})) {
+    for (const [name, behavior] of Object.entries(role.behaviors ?? {})) {
       if (!(behavior.start ?? behavior.update ?? behavior.end)) {
-        throw new GoapError("badArgument", `the action \`${name}\` needs a \`start\`, an \`update\` or an \`end\``);
+        throw new GoapError("badArgument", `the behaviour of \`${name}\` needs a \`start\`, an \`update\` or an \`end\``);
       }
       const act = (scope: bigint, at: number): void => perform(behavior, scope, at >>> 0, agentOf);
-      call("goap_role_add_action", handle, intern(name), wasm().web_action(), ...register(act));
+      call("goap_role_set_behavior", handle, intern(name), wasm().web_behavior(), ...register(act));
     }
     return handle;
   } catch (error) {

@@ -7,7 +7,7 @@ import { f64, memory, u64 } from "./memory.js";
 import type { Names } from "./names.js";
 
 /** A point in space. */
-export interface Position {
+export interface Point {
   readonly x: number;
   readonly y: number;
   readonly z: number;
@@ -17,7 +17,7 @@ export interface Position {
  * What a fact or an argument holds. A string is a symbol or an object's name, `null` is no object,
  * and an array is a set of objects. An integer is a `bigint` only where a number could not hold it exactly.
  */
-export type Value = boolean | number | bigint | string | Position | null | readonly string[];
+export type Value = boolean | number | bigint | string | Point | null | readonly string[];
 
 /** @internal */
 export type Kind = (typeof GoapKind)[number];
@@ -70,7 +70,7 @@ export function encode(value: Value, names: Names, wanted: () => Kind): Uint8Arr
   } else if (typeof value === "string") {
     kind = "symbol";
     view.setUint32(data, intern(value), true);
-  } else if (isPosition(value)) {
+  } else if (isPoint(value)) {
     kind = "position";
     for (const axis of AXES) view.setFloat64(data + GoapPoint[axis], value[axis], true);
   } else {
@@ -83,6 +83,6 @@ export function encode(value: Value, names: Names, wanted: () => Kind): Uint8Arr
 
 const AXES = ["x", "y", "z"] as const;
 
-function isPosition(value: unknown): value is Position {
-  return typeof value === "object" && AXES.every((axis) => typeof (value as Position)[axis] === "number");
+function isPoint(value: unknown): value is Point {
+  return typeof value === "object" && AXES.every((axis) => typeof (value as Point)[axis] === "number");
 }

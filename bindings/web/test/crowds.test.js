@@ -46,7 +46,7 @@ test("a sensor interrupts a behaviour, which ends once for each start", () => {
   const [calls, game] = [[], { isCalm: true }];
   const { crowd, agent } = camp({
     sensors: { nerves: { sense: ({ facts }) => game.isCalm || facts.set("calm", false) } },
-    actions: {
+    behaviors: {
       eat: {
         start: ({ args }) => void calls.push(`start ${args}`),
         update: ({ elapsed, delta }) => void calls.push(`update ${elapsed} ${delta}`),
@@ -62,7 +62,7 @@ test("a sensor interrupts a behaviour, which ends once for each start", () => {
 });
 
 test("a behaviour chooses an outcome", () => {
-  const { crowd, agent } = camp({ actions: { eat: { start: (acting) => void (acting.outcome = "coin") } } });
+  const { crowd, agent } = camp({ behaviors: { eat: { start: (acting) => void (acting.outcome = "coin") } } });
   assert.equal(ends(run(crowd, 3))[0].outcome, "coin");
   assert.equal(agent.get("lucky"), true);
 });
@@ -70,7 +70,7 @@ test("a behaviour chooses an outcome", () => {
 test("a reported step lasts until its report", () => {
   const { crowd, agent } = camp({}, CAMP.replace("duration = 2", "until_reported = true"));
   assert.deepEqual(ends(run(crowd, 5)), []);
-  const [first] = agent.running();
+  const [first] = agent.runningSteps();
   crowd.report(first, "failed");
   assert.equal(ends(run(crowd, 2))[0].reason, "failed");
   crowd.report(first, "succeeded");
@@ -86,7 +86,7 @@ test("a callback that goes wrong is an event, and the crowd goes on", () => {
     kept = facts;
     agent.get("calm");
   };
-  const { crowd } = camp({ sensors: { eyes: { sense } }, actions: { eat: { start: () => "done" } } });
+  const { crowd } = camp({ sensors: { eyes: { sense } }, behaviors: { eat: { start: () => "done" } } });
   const events = run(crowd, 1);
   assert.match(events.find(({ kind }) => kind === "error").text, /eyes.*in use/);
   assert.equal(ends(events)[0].reason, "error");
@@ -98,8 +98,10 @@ test("a callback that goes wrong is an event, and the crowd goes on", () => {
 test("mistakes in a role or a call are named", () => {
   const [{ crowd, agent }, other] = [camp(), camp()];
   refused(() => crowd.spawn({ name: "a", goals: ["fedd"] }), "unknownName", /did you mean `fed`/);
-  refused(() => crowd.spawn({ name: "a", actions: { eat: () => {} } }), "badArgument", /needs a `start`/);
+  refused(() => crowd.spawn({ name: "a", behaviors: { eat: () => {} } }), "badArgument", /needs a `start`/);
   refused(() => crowd.spawn({ name: "a", settings: { speed: 1 } }), "badArgument", /thinkInterval/);
+  refused(() => crowd.spawn({ name: "a", behaviours: {} }), "badArgument", /behaviors; found behaviours/);
+  refused(() => agent.interrupt("pause"), "badArgument", /immediate, deferred, forced/);
   refused(() => crowd.spawn({ name: "camper" }), "invalidValue", /another role named/);
   refused(() => crowd.remove(other.agent), "noSuchAgent", /this crowd/);
   refused(() => crowd.get("hungry"), "notAllowed", /each agent/);
@@ -115,6 +117,35 @@ test("a removed agent is the same object in its last event", () => {
   crowd.remove(agent);
   assert.equal(run(crowd, 1).find(({ kind }) => kind === "left").agent, agent);
   refused(() => agent.get("calm"), "noSuchAgent", /has left/);
+  refused(() => crowd.agent(agent.id), "noSuchAgent", /has left/);
+  assert.equal(agent.name, "Ann");
+});
+
+test("a newcomer is not taken for an agent that a load undid", () => {
+  const heard = [];
+  const { crowd, camper, agent } = camp({ sensors: { rollCall: { sense: ({ agent }) => heard.push(agent.name) } } });
+  const save = crowd.save();
+  const undone = crowd.spawn(camper, "Bob");
+  crowd.load(save);
+  assert.notEqual(crowd.spawn(camper, "Cy"), undone);
+  assert.equal(crowd.agent(agent.id), agent);
+  run(crowd, 1);
+  assert.deepEqual(heard, ["Ann", "Cy"]);
+});
+
+test("whatever a callback throws, the crowd goes on", () => {
+  const throwing = (thing) => ({ sense: () => { throw thing; } });
+  const sensors = { a: throwing(Object.assign(new Error(), { message: 404 })), b: throwing(Object.create(null)) };
+  const { crowd } = camp({ sensors });
+  const errors = run(crowd, 1).filter(({ kind }) => kind === "error");
+  assert.deepEqual(errors.map(({ text }) => text), ["error: sensor `a`: 404", "error: sensor `b`: it threw something that has no message"]);
+});
+
+test("a goal can name an object by its label", () => {
+  const { crowd, agent } = camp({ goals: ["settled"] }, `${CAMP}\ngoals.devour = { params = "b: bun", wants = "!b.exists" }`);
+  const label = crowd.addObject("bun");
+  agent.order(`devour(${label})`);
+  assert.deepEqual(ends(run(crowd, 3))[0].args, [label]);
 });
 
 test("orders, pauses and costs steer an agent", () => {
@@ -123,7 +154,7 @@ test("orders, pauses and costs steer an agent", () => {
   agent.pause();
   run(crowd, 5);
   assert.deepEqual([agent.isPaused, agent.ordered, agent.get("hungry")], [true, "fed", true]);
-  agent.setCostFactor("eat", 3);
+  agent.setCostMultiplier("eat", 3);
   assert.equal(new Planner().plan(agent, "fed").cost, 3);
   agent.resume();
   assert.equal(run(crowd, 3).find(({ kind }) => kind === "orderEnded").reason, "succeeded");
@@ -135,8 +166,8 @@ test("an agent knows what it has seen or been told", () => {
   crowd.set("wolf", true);
   run(crowd, 2);
   agent.observe("wolf");
-  assert.deepEqual([agent.recall("wolf"), friend.recall("wolf")], [{ value: true, seenAt: 2 }, null]);
-  crowd.tell(agent, friend, "wolf");
+  assert.deepEqual([agent.belief("wolf"), friend.belief("wolf")], [{ value: true, seenAt: 2 }, null]);
+  agent.tell(friend, "wolf");
   assert.equal(friend.get("wolf"), true);
 });
 
@@ -151,6 +182,42 @@ test("partners know each other", () => {
   const accepted = run(crowd, 3).find(({ kind }) => kind === "requestAccepted");
   assert.ok(accepted.agent === friend && accepted.other === agent);
   assert.ok(agent.helpers()[0] === friend && friend.asker === agent && agent.asker === null);
+});
+
+const DINNER = `
+vars = { has_food = false, served = { value = false, shared = true } }
+actions.cook = { requires = "has_food", cost = 8, duration = 2, effects = "served = true" }
+actions.ask = { delegates = { name = "serve", wants = "served" }, timeout = 60, effects = "served = true" }
+goals.dine = { wants = "served", when = "false" }
+goals.nap = { perform = "doze", when = "false" }
+actions.doze.duration = 50
+`;
+
+/** Ann has just asked Bob, who would spend 8. */
+function askForDinner() {
+  const { crowd, camper, agent } = camp({}, DINNER);
+  const friend = crowd.spawn(camper, "Bob");
+  friend.set("has_food", true);
+  agent.order("dine");
+  const quoted = run(crowd, 1).find(({ kind }) => kind === "quoted");
+  assert.deepEqual([quoted.agent.name, quoted.other.name, quoted.name, quoted.amount], ["Ann", "Bob", "ask", 8]);
+  return { crowd, friend };
+}
+
+const requests = (events) => events.filter(({ kind }) => kind.startsWith("request")).map((it) => [it.kind, it.agent.name, it.other.name, it.name, it.reason]);
+
+test("a delegated goal is accepted and achieved", () => {
+  const { crowd } = askForDinner();
+  assert.deepEqual(requests(run(crowd, 4)), [["requestAccepted", "Bob", "Ann", "serve", "none"], ["requestEnded", "Bob", "Ann", "serve", "succeeded"]]);
+  assert.equal(crowd.get("served"), true);
+});
+
+test("an agent under orders refuses a delegated goal", () => {
+  const { crowd, friend } = askForDinner();
+  friend.order("nap");
+  const events = run(crowd, 2);
+  assert.deepEqual(requests(events), [["requestRefused", "Bob", "Ann", "serve", "none"]]);
+  assert.equal(ends(events)[0].reason, "letDown");
 });
 
 test("a loaded crowd does what the saved one would have", () => {
@@ -169,7 +236,7 @@ test("a reload keeps the running step", () => {
   run(crowd, 1);
   crowd.set("wolf", true);
   assert.match(crowd.reload(new Domain(CAMP.replace("calm = true,", "calm = true, fresh = 7,").replace(", wolf = { value = false, observed = true }", ""))), /wolf/);
-  assert.deepEqual([agent.get("fresh"), spelled(agent.running())], [7, ["eat(bun1)"]]);
+  assert.deepEqual([agent.get("fresh"), spelled(agent.runningSteps())], [7, ["eat(bun1)"]]);
 });
 
 test("a recording is the inspector's page", () => {

@@ -94,6 +94,14 @@ test("a string is the object or the symbol that the function declares", () => {
   assert.deepEqual(plan(text, { effort: () => 1, first: (all) => all[0], label: () => "near" }).steps, []);
 });
 
+test("a function returns a set", () => {
+  const text = `${FETCH.replace('cost =', 'requires = "w in clean()", cost =')}\nfunctions.clean.returns = "set well"`;
+  const effort = (well) => (well === "near" ? 1 : 9);
+  assert.deepEqual(spelled(plan(text, { effort, clean: () => ["far"] }).steps), ["fetch(far)"]);
+  assert.equal(plan(text, { effort, clean: () => [] }).status, "impossible");
+  refused(() => plan(text, { effort, clean: () => ["fra"] }), "callbackFailed", /did you mean `far`/);
+});
+
 test("a function that is missing or fails is named", () => {
   refused(() => plan(FETCH), "unknownName", /`effort`/);
   assert.deepEqual(new Domain(FETCH, { allowMissingFunctions: true }).goals, ["drink"]);

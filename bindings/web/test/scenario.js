@@ -16,7 +16,7 @@ const woodcutter = {
   goals: ["work", "be_fed", "be_safe"],
   settings: { thinkInterval: 0.5 },
   sensors: { ears: { interval: 0.25, sense } },
-  actions: { eat: { start: eat, update: eat } },
+  behaviors: { eat: { start: eat, update: eat } },
 };
 crowd.setSeed(7);
 const agents = Array.from({ length: 12 }, () => crowd.spawn(woodcutter));

@@ -34,7 +34,7 @@ pub fn run(job: &Job) -> Result<String> {
     let packages = emptied(target().join("bindings/packages"))?;
     step(msbuild(job, "pack", "GoapKit").arg("--output").arg(&packages))?;
     assemble_unity_package(job, &packages.join("unity"))?;
-    run_first_agent(job, &packages)?;
+    run_manual(job, &packages)?;
     Ok(printed)
 }
 
@@ -104,16 +104,21 @@ fn copy_folder(from: &Path, to: &Path) -> Result {
     Ok(())
 }
 
-fn run_first_agent(job: &Job, packages: &Path) -> Result {
+/// The page's games share one project file.
+fn run_manual(job: &Job, packages: &Path) -> Result {
     // NuGet would otherwise take an earlier package of the same version from its cache.
-    let (project, cache) = (job.fresh_folder("csharp-game")?, job.fresh_folder("nuget")?);
-    manual::write_files("docs/csharp.md", &project)?;
-    let in_project = || {
-        let mut command = dotnet();
-        command.current_dir(&project).env("NUGET_PACKAGES", &cache);
-        command
-    };
-    step(in_project().args(["restore", "--source"]).arg(packages))?;
-    step(in_project().args(["build", "--no-restore", "--output", "built"]))?;
-    manual::check_output(in_project().arg("built/Guard.dll"), &project)
+    let (page, cache) = (job.fresh_folder("csharp-games")?, job.fresh_folder("nuget")?);
+    manual::write_files("docs/csharp.md", &page)?;
+    for game in ["guard", "burglary"] {
+        let project = page.join(game);
+        fs::copy(page.join("Game.csproj"), project.join("Game.csproj"))?;
+        let in_project = || {
+            let mut command = dotnet();
+            command.current_dir(&project).env("NUGET_PACKAGES", &cache);
+            command
+        };
+        step(in_project().args(["restore", "--source"]).arg(packages))?;
+        manual::check_output(in_project().args(["run", "--no-restore"]), &project)?;
+    }
+    Ok(())
 }

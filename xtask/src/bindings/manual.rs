@@ -1,4 +1,4 @@
-//! The first agents of the manual, as projects.
+//! The programs of the manual, as projects.
 
 use std::fs;
 use std::path::Path;
@@ -6,13 +6,13 @@ use std::process::Command;
 
 use crate::{Result, output, root};
 
-/// A first agent must be shorter than this.
+/// Each file must be shorter than this.
 const MOST_LINES: usize = 40;
 
-/// The block that shows what a first agent prints.
+/// The block that shows what a program prints.
 const OUTPUT: &str = "output.txt";
 
-/// Writes each block of a page whose fence has a file name after its language.
+/// Writes each block of a page whose fence has a path after its language.
 pub fn write_files(page: &str, folder: &Path) -> Result {
     let text = fs::read_to_string(root().join(page))?.replace('\r', "");
     for block in text.split("\n```").skip(1).step_by(2) {
@@ -21,12 +21,14 @@ pub fn write_files(page: &str, folder: &Path) -> Result {
         if contents.lines().count() >= MOST_LINES {
             return Err(format!("{name} in {page} must have under {MOST_LINES} lines").into());
         }
-        fs::write(folder.join(name), format!("{contents}\n"))?;
+        let path = folder.join(name);
+        fs::create_dir_all(path.parent().unwrap_or(folder))?;
+        fs::write(path, format!("{contents}\n"))?;
     }
     Ok(())
 }
 
-/// Runs a first agent in its project's folder, and compares what it prints with the page.
+/// Runs a program in its project's folder, and compares what it prints with the page.
 pub fn check_output(program: &mut Command, folder: &Path) -> Result {
     let printed = output(program.current_dir(folder))?;
     if !printed.lines().eq(fs::read_to_string(folder.join(OUTPUT))?.lines()) {

@@ -11,6 +11,16 @@
 
 namespace goap {
 
+/// When an interrupt ends the running step.
+enum class Interrupt : std::uint32_t {
+    /// As soon as the step allows it.
+    immediate = GOAP_COMMAND_INTERRUPT_IMMEDIATE,
+    /// When the step has ended by itself.
+    deferred = GOAP_COMMAND_INTERRUPT_DEFERRED,
+    /// At once, whatever the step says.
+    forced = GOAP_COMMAND_INTERRUPT_FORCED,
+};
+
 /// One agent of a crowd. It is two numbers, so copy it freely.
 class Agent : public State {
 public:
@@ -23,11 +33,10 @@ public:
         return detail::result<GoapAgentInfo>(goap_agent_info, state(), agent());
     }
     std::vector<Step> plan() const { return steps(goap_agent_plan); }
-    std::vector<Step> running() const { return steps(goap_crowd_running); }
+    std::vector<Step> running_steps() const { return steps(goap_crowd_running); }
 
     std::vector<Agent> helpers() const {
-        std::vector<GoapAgent> ids;
-        detail::fill(ids, goap_agent_helpers, state(), agent());
+        const auto ids = detail::list<GoapAgent>(goap_agent_helpers, state(), agent());
         return detail::wrap<Agent>(ids, state());
     }
     std::optional<Agent> asker() const {
@@ -35,9 +44,16 @@ public:
         return id == 0 ? std::nullopt : std::optional(Agent(state(), id));
     }
 
-    void command(GoapCommand what) const {
-        detail::check(goap_agent_command(state(), agent(), what));
+    void pause() const { command(GOAP_COMMAND_PAUSE); }
+    void resume() const { command(GOAP_COMMAND_RESUME); }
+    void replan() const { command(GOAP_COMMAND_REPLAN); }
+    void interrupt(Interrupt when = Interrupt::immediate) const {
+        command(static_cast<std::uint32_t>(when));
     }
+    void cancel_order() const { command(GOAP_COMMAND_CANCEL_ORDER); }
+    void context_changed() const { command(GOAP_COMMAND_CONTEXT_CHANGED); }
+    void end_rivals_turn() const { command(GOAP_COMMAND_END_RIVALS_TURN); }
+
     void order(const Goal &goal) const {
         detail::check(goal.pass(goap_agent_order, state(), agent()));
     }
@@ -50,8 +66,8 @@ public:
     void set_role(const Role &role) const {
         detail::check(goap_agent_set_role(state(), agent(), role.handle()));
     }
-    void set_cost_factor(Name action, double factor) const {
-        detail::check(goap_agent_set_cost_factor(state(), agent(), action.id, factor));
+    void set_cost_multiplier(Name action, double multiplier) const {
+        detail::check(goap_agent_set_cost_multiplier(state(), agent(), action.id, multiplier));
     }
     void release(Object resource) const {
         detail::check(goap_agent_release(state(), agent(), resource.id));
@@ -62,7 +78,9 @@ public:
         detail::check(goap_tell(state(), agent(), hearer.agent(), object.id, fact.name.id));
     }
 
-    std::string why_goal() const { return detail::text(goap_agent_why_goal, state(), agent()); }
+    std::string why_this_goal() const {
+        return detail::text(goap_agent_why_this_goal, state(), agent());
+    }
     std::string why_stuck(const Goal &goal) const {
         const char *text = "";
         auto ask = [&](auto... args) { return goap_agent_why_stuck(args..., &text); };
@@ -71,10 +89,13 @@ public:
     }
 
 private:
+    void command(std::uint32_t what) const {
+        detail::check(goap_agent_command(state(), agent(), what));
+    }
+
     template <class Function>
     std::vector<Step> steps(Function list) const {
-        std::vector<GoapStep> found;
-        detail::fill(found, list, state(), agent());
+        const auto found = detail::list<GoapStep>(list, state(), agent());
         return detail::wrap<Step>(found, state());
     }
 };

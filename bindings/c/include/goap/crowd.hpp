@@ -12,15 +12,17 @@
 namespace goap {
 
 /// An event, with the members of `GoapEvent`. Its text and arguments last until the next tick.
-struct Event : GoapEvent {
-    Event(GoapCrowd from, const GoapEvent &event) noexcept : GoapEvent(event), crowd(from) {}
+class Event : public GoapEvent {
+public:
+    Event(GoapCrowd from, const GoapEvent &event) noexcept : GoapEvent(event), crowd_(from) {}
 
-    std::string text() const { return detail::text(goap_event_text, crowd, index); }
+    std::string describe() const { return detail::text(goap_event_describe, crowd_, index); }
     Value arg(std::uint32_t position) const {
-        return detail::result<GoapValue>(goap_event_arg, crowd, index, position);
+        return detail::result<GoapValue>(goap_event_arg, crowd_, index, position);
     }
 
-    GoapCrowd crowd;
+private:
+    GoapCrowd crowd_;
 };
 
 /// Agents that share a world. As a `State`, it has that world's objects and shared facts.
@@ -33,18 +35,14 @@ public:
     Agent spawn(const Role &role, const char *name = nullptr) {
         return at(detail::result<GoapAgent>(goap_crowd_spawn, handle(), role.handle(), name));
     }
-    using State::remove;
     void remove(const Agent &leaver) { detail::check(goap_crowd_remove(handle(), leaver.agent())); }
     /// The agent that an event or step names.
     Agent at(GoapAgent id) const noexcept { return {handle(), id}; }
     std::vector<Agent> agents() const {
-        std::vector<GoapAgent> ids;
-        detail::fill(ids, goap_crowd_agents, handle());
-        return detail::wrap<Agent>(ids, handle());
+        return detail::wrap<Agent>(detail::list<GoapAgent>(goap_crowd_agents, handle()), handle());
     }
     std::vector<Agent> holders(Object resource) const {
-        std::vector<GoapAgent> ids;
-        detail::fill(ids, goap_crowd_holders, handle(), resource.id);
+        const auto ids = detail::list<GoapAgent>(goap_crowd_holders, handle(), resource.id);
         return detail::wrap<Agent>(ids, handle());
     }
 

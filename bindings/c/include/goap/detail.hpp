@@ -4,7 +4,6 @@
 
 #include "error.hpp"
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <exception>
@@ -12,9 +11,7 @@
 #include <utility>
 #include <vector>
 
-namespace goap {
-
-namespace detail {
+namespace goap::detail {
 
 inline void check(GoapResult result) {
     if (result != GOAP_RESULT_OK) {
@@ -38,12 +35,19 @@ std::string text(Function function, Args... args) {
 /// Fills a vector from a function that gives a list, reusing the vector's memory.
 template <class T, class Function, class... Args>
 void fill(std::vector<T> &items, Function function, Args... args) {
-    std::size_t count = std::max<std::size_t>(items.size(), 8);
+    std::size_t count = items.empty() ? 8 : items.size();
     do {
         items.resize(count);
         check(function(args..., items.data(), items.size(), &count));
     } while (count > items.size());
     items.resize(count);
+}
+
+template <class T, class Function, class... Args>
+std::vector<T> list(Function function, Args... args) {
+    std::vector<T> items;
+    fill(items, function, args...);
+    return items;
 }
 
 /// A list whose items are each wrapped as `Wrapper{context..., item}`.
@@ -97,8 +101,6 @@ struct Exactly {
     using Type = T;
 };
 
-} // namespace detail
-
-} // namespace goap
+} // namespace goap::detail
 
 #endif

@@ -4,7 +4,6 @@
 
 #include "state.hpp"
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -28,36 +27,18 @@ public:
         return args_[position];
     }
     std::vector<Object> arg_members(std::uint32_t position) const {
-        std::vector<GoapObject> ids;
-        detail::fill(ids, goap_arg_members, state(), position);
+        const auto ids = detail::list<GoapObject>(goap_call_arg_members, state(), position);
         return detail::wrap<Object>(ids);
+    }
+    /// What a function returns if its result is a set.
+    Value result_set(const std::vector<Object> &members) const {
+        const auto ids = detail::ids_of(members);
+        return detail::result<GoapValue>(goap_call_result_set, state(), ids.data(), ids.size());
     }
 
 private:
     const GoapValue *args_;
     std::size_t count_;
-};
-
-class Domain : public detail::Owner {
-public:
-    /// Takes over a handle.
-    explicit Domain(GoapDomain domain) noexcept : Owner(domain) {}
-
-    static Domain open(const std::string &path, GoapLoader loader = 0) {
-        return Domain(detail::result<GoapDomain>(goap_domain_open, loader, path.c_str()));
-    }
-    static Domain parse(const std::string &name, std::string_view contents, GoapLoader loader = 0) {
-        return Domain(detail::result<GoapDomain>(goap_domain_parse, loader, name.c_str(),
-                                                 contents.data(), contents.size()));
-    }
-
-    std::vector<Name> names(GoapDeclared declared) const {
-        std::vector<GoapName> ids;
-        detail::fill(ids, goap_domain_names, handle(), declared);
-        return detail::wrap<Name>(ids);
-    }
-    std::string files() const { return detail::text(goap_domain_files, handle()); }
-    std::string check() const { return detail::text(goap_domain_check, handle()); }
 };
 
 /// What the game supplies to domain files.
@@ -88,7 +69,7 @@ public:
                        std::size_t *given) {
             return detail::guard([&] {
                 const auto found = (*static_cast<Supplier *>(user))(State(scope), wanted);
-                for (*given = 0; *given < std::min(wanted, found.size()); ++*given) {
+                for (*given = 0; *given < wanted && *given < found.size(); ++*given) {
                     objects[*given] = found[*given].id;
                 }
             });
@@ -98,11 +79,35 @@ public:
                                                  detail::release<Supplier>));
         return *this;
     }
+};
 
-    Domain open(const std::string &path) const { return Domain::open(path, handle()); }
-    Domain parse(const std::string &name, std::string_view contents) const {
-        return Domain::parse(name, contents, handle());
+/// The variables, types, actions and goals of a domain file. It never changes.
+class Domain : public detail::Owner {
+public:
+    static Domain open(const std::string &path, const Loader &loader = {}) {
+        return Domain(detail::result<GoapDomain>(goap_domain_open, loader.handle(), path.c_str()));
     }
+    static Domain parse(const std::string &name, std::string_view contents,
+                        const Loader &loader = {}) {
+        return Domain(detail::result<GoapDomain>(goap_domain_parse, loader.handle(), name.c_str(),
+                                                 contents.data(), contents.size()));
+    }
+
+    std::vector<Name> names(GoapDeclared declared) const {
+        return detail::wrap<Name>(detail::list<GoapName>(goap_domain_names, handle(), declared));
+    }
+    std::vector<std::string> files() const {
+        const std::string lines = detail::text(goap_domain_files, handle());
+        std::vector<std::string> found;
+        for (std::size_t start = 0; start < lines.size(); start += found.back().size() + 1) {
+            found.push_back(lines.substr(start, lines.find('\n', start) - start));
+        }
+        return found;
+    }
+    std::string check() const { return detail::text(goap_domain_check, handle()); }
+
+private:
+    explicit Domain(GoapDomain domain) noexcept : Owner(domain) {}
 };
 
 } // namespace goap

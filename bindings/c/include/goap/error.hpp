@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <stdexcept>
+#include <string>
 
 namespace goap {
 
@@ -14,12 +15,14 @@ class Error : public std::runtime_error {
 public:
     /// The thread's latest failure.
     explicit Error(GoapResult result)
-        : std::runtime_error(goap_error_message()), code(result), line(goap_error_line()),
-          column(goap_error_column()) {}
+        : std::runtime_error(goap_error_message()), code(result), file(goap_error_file()),
+          line(goap_error_line()), column(goap_error_column()) {}
     Error(GoapResult result, const char *message) : std::runtime_error(message), code(result) {}
 
     GoapResult code;
-    /// Where a domain file has its mistake, from 1. They are 0 for other errors.
+    /// The domain file that has the mistake. It is empty for other errors.
+    std::string file;
+    /// Where the mistake is, from 1. They are 0 for other errors.
     std::uint32_t line = 0, column = 0;
 };
 

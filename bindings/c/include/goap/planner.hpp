@@ -18,28 +18,33 @@ public:
     template <class... Args>
     Goal(std::string name, Args... args) : text_(std::move(name)), args_{Value(args)...} {}
 
+private:
+    friend class Agent;
+    friend class Planner;
+
     /// Calls a function whose parameters after `first` are a goal's three.
     template <class Function, class... First>
     GoapResult pass(Function function, First... first) const {
         return function(first..., text_.c_str(), args_.data(), args_.size());
     }
 
-private:
     std::string text_;
     std::vector<GoapValue> args_;
 };
 
 /// A step of a plan, with the members of `GoapStep`.
-struct Step : GoapStep {
-    Step(GoapHandle from, const GoapStep &step) noexcept : GoapStep(step), source(from) {}
+class Step : public GoapStep {
+public:
+    Step(GoapHandle from, const GoapStep &step) noexcept : GoapStep(step), source_(from) {}
 
     bool is(Name name) const noexcept { return action == name.id; }
     /// It can be read for as long as the planner, agent or callback has this step.
     Value arg(std::uint32_t position) const {
-        return detail::result<GoapValue>(goap_step_arg, source, this, position);
+        return detail::result<GoapValue>(goap_step_arg, source_, this, position);
     }
 
-    GoapHandle source;
+private:
+    GoapHandle source_;
 };
 
 /// Objects and facts to plan from, with no agents.
@@ -56,6 +61,7 @@ private:
     explicit World(GoapWorld world) noexcept : Owner(world), State(world) {}
 };
 
+/// Runs one search at a time, whole or in slices.
 class Planner : public detail::Owner {
 public:
     explicit Planner(GoapStrategy strategy = GOAP_STRATEGY_ASTAR)
@@ -64,8 +70,8 @@ public:
     void prepare(const State &state) {
         detail::check(goap_planner_prepare(handle(), state.state()));
     }
-    void set_limits(std::uint64_t work, std::uint64_t memory = 0) {
-        detail::check(goap_planner_set_limits(handle(), work, memory));
+    void set_budget(std::uint64_t work, std::uint64_t memory = 0) {
+        detail::check(goap_planner_set_budget(handle(), work, memory));
     }
     void start(const State &state, const Goal &goal) {
         detail::check(goal.pass(goap_planner_start, handle(), state.state(), state.agent()));
@@ -80,11 +86,10 @@ public:
     }
 
     std::vector<Step> steps() const {
-        std::vector<GoapStep> found;
-        detail::fill(found, goap_planner_steps, handle());
+        const auto found = detail::list<GoapStep>(goap_planner_steps, handle());
         return detail::wrap<Step>(found, handle());
     }
-    std::string text() const { return detail::text(goap_planner_text, handle()); }
+    std::string describe() const { return detail::text(goap_planner_describe, handle()); }
     std::string explain() const { return detail::text(goap_planner_explain, handle()); }
     std::string why_not(Name action) const {
         return detail::text(goap_planner_why_not, handle(), action.id);

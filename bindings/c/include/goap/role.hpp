@@ -10,7 +10,7 @@
 
 namespace goap {
 
-/// What an action's callback is given: the agent's facts, and its step.
+/// What a behaviour is given: the agent's facts, and its step.
 class Acting : public State {
 public:
     Acting(GoapScope scope, GoapActing &acting) noexcept
@@ -26,10 +26,11 @@ private:
     GoapActing &acting_;
 };
 
+/// The goals, sensors, behaviours and settings of one kind of agent.
 class Role : public detail::Owner {
 public:
     using Sensor = std::function<void(const State &)>;
-    using Action = std::function<GoapStatus(const Acting &)>;
+    using Behavior = std::function<GoapStatus(const Acting &)>;
 
     explicit Role(const std::string &name)
         : Owner(detail::result<GoapRole>(goap_role_new, name.c_str())) {}
@@ -48,17 +49,17 @@ public:
     }
 
     /// Performs an action with code that is called at a step's start, each tick, and at its end.
-    Role &behavior(Name action, Action code) {
+    Role &behavior(Name action, Behavior code) {
         auto call = [](void *user, GoapScope scope, GoapActing *acting) {
             return detail::guard(
-                [&] { acting->status = (*static_cast<Action *>(user))(Acting(scope, *acting)); });
+                [&] { acting->status = (*static_cast<Behavior *>(user))(Acting(scope, *acting)); });
         };
-        return done(goap_role_add_action(handle(), action.id, call, new Action(std::move(code)),
-                                         detail::release<Action>));
+        return done(goap_role_set_behavior(handle(), action.id, call, new Behavior(std::move(code)),
+                                           detail::release<Behavior>));
     }
 
     /// Performs an action with code that is called each tick until it says that the step is over.
-    Role &on(Name action, Action update) {
+    Role &on(Name action, Behavior update) {
         return behavior(action, [code = std::move(update)](const Acting &acting) {
             return acting.phase() == GOAP_PHASE_UPDATE ? code(acting) : GOAP_STATUS_RUNNING;
         });

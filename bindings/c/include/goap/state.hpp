@@ -4,16 +4,21 @@
 
 #include "value.hpp"
 
-#include <algorithm>
 #include <optional>
 #include <string>
-#include <utility>
 #include <vector>
 
 namespace goap {
 
+/// What an agent remembers of an observed fact.
+template <class T>
+struct Belief {
+    T value;
+    double seen_at;
+};
+
 /// The facts of a world, a crowd, an agent or a callback's scope. It owns nothing, and throws once
-/// what it refers to is gone.
+/// what it refers to is gone. Where a call takes an object and a fact, pass `{}` for a variable.
 class State {
 public:
     explicit State(GoapState state, GoapAgent agent = 0) noexcept : state_(state), agent_(agent) {}
@@ -43,8 +48,8 @@ public:
         detail::check(goap_set(state_, agent_, object.id, name.id, &to));
     }
     /// Sets a fact from text such as `pump.fixed=true`.
-    void set_text(const std::string &setting) const {
-        detail::check(goap_set_text(state_, agent_, setting.c_str()));
+    void set_from_text(const std::string &setting) const {
+        detail::check(goap_set_from_text(state_, agent_, setting.c_str()));
     }
 
     template <class T>
@@ -61,25 +66,23 @@ public:
     void observe(Object object, Fact<T> fact) const {
         detail::check(goap_observe(state_, agent_, object.id, fact.name.id));
     }
-    /// The value that the agent remembers of an observed fact, and when it was seen.
     template <class T>
-    std::optional<std::pair<T, double>> recall(Object object, Fact<T> fact) const {
+    std::optional<Belief<T>> belief(Object object, Fact<T> fact) const {
         const auto it =
-            detail::result<GoapMemory>(goap_recall, state_, agent_, object.id, fact.name.id);
+            detail::result<GoapBelief>(goap_get_belief, state_, agent_, object.id, fact.name.id);
         if (it.value.kind == GOAP_KIND_NOTHING) {
             return std::nullopt;
         }
-        return std::pair(Value(it.value).as<T>(), it.seen_at);
+        return Belief<T>{Value(it.value).as<T>(), it.seen_at};
     }
 
     std::vector<Object> members(Object object, Name set) const {
-        std::vector<GoapObject> ids;
-        detail::fill(ids, goap_get_members, state_, agent_, object.id, set.id);
+        const auto ids =
+            detail::list<GoapObject>(goap_get_members, state_, agent_, object.id, set.id);
         return detail::wrap<Object>(ids);
     }
     void set_members(Object object, Name set, const std::vector<Object> &to) const {
-        std::vector<GoapObject> ids(to.size());
-        std::transform(to.begin(), to.end(), ids.begin(), [](Object it) { return it.id; });
+        const auto ids = detail::ids_of(to);
         detail::check(goap_set_members(state_, agent_, object.id, set.id, ids.data(), ids.size()));
     }
 
@@ -87,11 +90,13 @@ public:
     void set_now(double time) const { detail::check(goap_set_now(state_, time)); }
 
     /// Adds an object, which gets a label if it is given no name.
-    Object add(Name type, const char *name = nullptr) const {
+    Object add_object(Name type, const char *name = nullptr) const {
         return {detail::result<GoapObject>(goap_object_add, state_, type.id, name)};
     }
-    void remove(Object object) const { detail::check(goap_object_remove(state_, object.id)); }
-    Object find(const std::string &name) const {
+    void remove_object(Object object) const {
+        detail::check(goap_object_remove(state_, object.id));
+    }
+    Object find_object(const std::string &name) const {
         return {detail::result<GoapObject>(goap_object_find, state_, name.c_str())};
     }
     std::string name_of(Object object) const {
@@ -101,8 +106,7 @@ public:
         return detail::result<GoapName>(goap_object_type, state_, object.id);
     }
     std::vector<Object> objects(Name type = {}) const {
-        std::vector<GoapObject> ids;
-        detail::fill(ids, goap_objects, state_, type.id);
+        const auto ids = detail::list<GoapObject>(goap_objects, state_, type.id);
         return detail::wrap<Object>(ids);
     }
 

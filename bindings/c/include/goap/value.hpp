@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <type_traits>
+#include <vector>
 
 namespace goap {
 
@@ -40,6 +41,19 @@ struct Object {
     GoapObject id = 0;
 };
 
+namespace detail {
+
+inline std::vector<GoapObject> ids_of(const std::vector<Object> &objects) {
+    std::vector<GoapObject> ids;
+    ids.reserve(objects.size());
+    for (const Object object : objects) {
+        ids.push_back(object.id);
+    }
+    return ids;
+}
+
+} // namespace detail
+
 using Point = GoapPoint;
 
 /// A value of any kind. The default is nothing, which a function returns where it has no answer.
@@ -66,24 +80,29 @@ public:
     template <class T>
     Value(const std::optional<T> &value) : Value(value ? Value(*value) : Value()) {}
 
-    /// As a `bool`, `std::int64_t`, `double`, `Name`, `Point` or `Object`.
+    /// As a `bool`, a signed integer, a `float` or `double`, or a `Name`, `Point` or `Object`.
     template <class T>
     T as() const {
         if constexpr (std::is_same_v<T, bool>) {
             return expect(GOAP_KIND_BOOL, "the value is not a boolean").integer != 0;
-        } else if constexpr (std::is_same_v<T, std::int64_t>) {
-            return expect(GOAP_KIND_INT, "the value is not an integer").integer;
-        } else if constexpr (std::is_same_v<T, double>) {
+        } else if constexpr (std::is_integral_v<T> && std::is_signed_v<T>) {
+            const std::int64_t whole = expect(GOAP_KIND_INT, "the value is not an integer").integer;
+            if (static_cast<T>(whole) != whole) {
+                throw Error(GOAP_RESULT_INVALID_VALUE, "the integer does not fit its type");
+            }
+            return static_cast<T>(whole);
+        } else if constexpr (std::is_floating_point_v<T>) {
             return kind == GOAP_KIND_INT
-                       ? static_cast<double>(data.integer)
-                       : expect(GOAP_KIND_FLOAT, "the value is not a number").number;
+                       ? static_cast<T>(data.integer)
+                       : static_cast<T>(
+                             expect(GOAP_KIND_FLOAT, "the value is not a number").number);
         } else if constexpr (std::is_same_v<T, Name>) {
             return expect(GOAP_KIND_SYMBOL, "the value is not a symbol").symbol;
         } else if constexpr (std::is_same_v<T, Point>) {
             return expect(GOAP_KIND_POSITION, "the value is not a position").position;
         } else {
             static_assert(std::is_same_v<T, Object>,
-                          "a value is a bool, std::int64_t, double, Name, Point or Object");
+                          "a value is a bool, signed integer, float, Name, Point or Object");
             return Object{expect(GOAP_KIND_OBJECT, "the value is not an object").object};
         }
     }

@@ -6,7 +6,7 @@ use std::ffi::c_void;
 
 // Linking this crate exports all of its functions.
 use goap_c::{
-    GoapActing, GoapAction, GoapAgent, GoapFunction, GoapObject, GoapRelease, GoapScope,
+    GoapActing, GoapAgent, GoapBehavior, GoapFunction, GoapObject, GoapRelease, GoapScope,
     GoapSensor, GoapSupplier, GoapValue,
 };
 
@@ -45,7 +45,7 @@ macro_rules! pointers {
 
 pointers! {
     web_sensor: GoapSensor = sense;
-    web_action: GoapAction = act;
+    web_behavior: GoapBehavior = act;
     web_function: GoapFunction = evaluate;
     web_supplier: GoapSupplier = supply;
     web_release: GoapRelease = release;
