@@ -1,6 +1,6 @@
 # Builds the libraries with Cargo. Use it through add_subdirectory, or install it and use find_package.
 cmake_minimum_required(VERSION 3.21)
-project(goap VERSION 0.1.0 LANGUAGES C)
+project(goap VERSION 0.1.1 LANGUAGES C)
 
 set(GOAP_CARGO_PROFILE release CACHE STRING "The Cargo profile: release or dev")
 set(GOAP_CARGO_TARGET_DIR "${CMAKE_CURRENT_BINARY_DIR}/cargo" CACHE PATH "Where Cargo builds")

@@ -56,7 +56,7 @@ pub struct TickStats {
     pub pending: u64,
     /// Units of work that went into all other thinking: waking, scoring goals and checking plans.
     pub thinking: u64,
-    /// Turns to think that are left for later ticks.
+    /// Agents' turns to choose a goal or check a plan that did not fit in its allowance.
     pub backlog: u64,
 }
 

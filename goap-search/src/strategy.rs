@@ -22,7 +22,8 @@ pub trait Strategy: Send + Sync {
         false
     }
 
-    /// The same for a goal that is [against](goap_core::Goal::against) a rival.
+    /// Whether it can plan for a goal that is [against](goap_core::Goal::against) a rival. If not, a
+    /// planner answers [`NoPlan::Unsupported`].
     fn handles_rivals(&self) -> bool {
         false
     }

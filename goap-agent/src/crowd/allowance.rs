@@ -33,7 +33,12 @@ impl Allowance {
     pub const DEFAULT: Self = Self { work: DEFAULT_WORK, time: None };
 
     pub(super) fn open(self) -> Purse {
-        match (self.time, self.work) {
+        // WebAssembly has no clock, so there the time stands for the work that would fill it.
+        let (time, work) = match self.time {
+            Some(time) if cfg!(target_os = "unknown") => (None, units(time)),
+            time => (time, self.work),
+        };
+        match (time, work) {
             (Some(time), _) => {
                 let total = units(time);
                 Purse { total, for_searches: u64::MAX, deadline: Instant::now().checked_add(time) }

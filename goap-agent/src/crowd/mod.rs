@@ -223,8 +223,10 @@ impl Crowd {
         self.allowance = Allowance { work: units, time: None };
     }
 
-    /// Limits the same by the wall clock instead. What agents do then depends on the machine, so this
-    /// is not for a game that runs in lockstep. It needs a clock, which WebAssembly lacks.
+    /// Limits the thinking of one tick by the wall clock, in place of
+    /// [`set_work_per_tick`](Self::set_work_per_tick). What agents do then depends on the machine, so
+    /// this is not for a game that runs in lockstep. WebAssembly has no clock, and there each
+    /// millisecond stands for 5,000 units of work.
     pub fn set_time_per_tick(&mut self, time: Duration) {
         self.allowance.time = Some(time);
     }

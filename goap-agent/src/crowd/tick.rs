@@ -37,7 +37,7 @@ impl Crowd {
         self.run_tick(duration, Game::Local(game))
     }
 
-    /// As [`tick`](Self::tick), with the searches spread over threads. The events are the same.
+    /// As [`tick`](Self::tick), with the planning spread over threads. The events are the same.
     pub fn tick_on(
         &mut self,
         threads: &Threads,

@@ -14,6 +14,7 @@ mod extension;
 mod goal_arguments;
 mod listed_costs;
 mod objects;
+mod queue;
 mod real_worlds;
 mod rivals;
 mod supplied_functions;
