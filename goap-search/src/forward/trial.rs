@@ -22,7 +22,7 @@ pub(super) struct Trial {
 pub(super) enum Verdict {
     /// The answer holds for all places.
     Stands,
-    /// The plan works, but a cheaper one may use an object that was left out.
+    /// A plan that costs less than this may use an object that was left out.
     TryToBeat(f64),
     TryMorePlaces,
     TryAllPlaces,
@@ -57,6 +57,9 @@ impl Trial {
                 works
             }
             Ok(plan) => plan.cost() <= self.ceiling,
+            Err(NoPlan::Impossible { .. }) if is_hopeful && self.ceiling < f64::INFINITY => {
+                return Verdict::TryToBeat(f64::INFINITY);
+            }
             Err(NoPlan::Impossible { .. }) => self.ceiling == f64::INFINITY,
             Err(NoPlan::GaveUp { limit: Limit::Cost | Limit::Length, .. }) => false,
             Err(_) if is_hopeful => false,

@@ -34,6 +34,8 @@ const GROWTH: usize = 3;
 /// A hopeful grounding begins with this many objects for an action, and has at most so many.
 const FIRST_CHOICES: usize = 2;
 pub(super) const MAX_CHOICES: usize = 64;
+/// Taking all of so few costs less than a second try might.
+const FEW_CHOICES: usize = 4;
 /// It looks for them among at most this many, since it cannot pause meanwhile.
 const MAX_LOOKS: u64 = 2_048;
 
@@ -281,6 +283,8 @@ impl Shortlist {
             Stage::Hopeful { price_to_beat } => {
                 let (mut objects, mut looks, mut way_out, own) =
                     (Vec::new(), 0, self.way_out, least_price(action, goal));
+                let count = view.world().objects_of(of).ok()?.len();
+                let first_choices = if count <= FEW_CHOICES { count } else { FIRST_CHOICES };
                 // A trip's own price includes its fare.
                 let fare = if destination.is_some() { 0.0 } else { self.least_fare };
                 let is_of_use = |object| {
@@ -298,7 +302,7 @@ impl Shortlist {
                         let price =
                             own + if way > 0.0 { fare + way * self.least_rate } else { 0.0 };
                         looks += 1;
-                        let has_enough = objects.len() >= FIRST_CHOICES && price >= price_to_beat;
+                        let has_enough = objects.len() >= first_choices && price >= price_to_beat;
                         let is_left_out = has_enough || looks > MAX_LOOKS;
                         way_out = if is_left_out { way_out.min(price) } else { way_out };
                         objects.extend((!is_left_out && is_of_use(object)).then_some(object));

@@ -287,3 +287,33 @@ fn hauling_takes_the_same_work_however_many_stacks_there_are() {
         assert!(work[1] < 3_000 && work[1] < 2 * work[0], "{work:?} for {price}, {space}, {take}");
     }
 }
+
+#[test]
+fn a_stack_that_may_not_be_lifted_is_given_up_without_a_look_at_the_others() {
+    let mut text = String::from(
+        r#"
+        vars = { at = [0, 0, 0], held = { ref = "stack" } }
+        types = { place.pos = [0, 0, 0], depot.extends = "place", stack = { extends = "place", is_stored = false } }
+        goals.haul.wants = "stack0.is_stored"
+        [actions]
+        go = { params = "p: place", effects = "at = p.pos", cost = "distance(at, p.pos)" }
+        lift = { params = "s: stack", requires = ["at == s.pos", "held == none"], effects = "held = s" }
+        put = { params = ["s: stack", "d: depot"], requires = ["at == d.pos", "held == s"], effects = ["s.is_stored = true", "held = none"] }
+        [objects]
+        "#,
+    );
+    for (kind, index) in (0..2_000).map(|it| ("stack", it)).chain((0..10).map(|it| ("depot", it))) {
+        text +=
+            &format!("{kind}{index} = {{ type = '{kind}', pos = [{index}, {}, 0] }}\n", index % 7);
+    }
+    let domain = goap_files::from_toml(&text).unwrap();
+    let (world, goal, mut modifiers) =
+        (domain.world(), domain.goal("haul").unwrap(), Modifiers::new());
+    let lift = domain.action("lift").unwrap();
+    let param = reflect::ActionInfo::new(&domain, lift).unwrap().params().next().unwrap().id;
+    modifiers.forbid_argument(lift, param, world.object("stack0").unwrap());
+    let mut planner = Planner::default();
+    let answer = planner.plan(Request::new(&world, &goal).with_modifiers(&modifiers), &());
+    assert!(answer.is_err_and(|reason| reason.is_impossible()));
+    assert!(planner.stats().work < 3_000, "{:?}", planner.stats());
+}
