@@ -9,6 +9,7 @@ pub mod generate;
 pub mod model;
 pub mod plain_colony;
 pub mod release;
+pub mod rush;
 pub mod screening;
 pub mod sections;
 pub mod suite;

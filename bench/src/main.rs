@@ -115,7 +115,7 @@ fn main() -> Result<()> {
             Section::Objects => objects::run(&testdata.join("cases"), rounds),
             Section::Closures => closures::run(&testdata.join("cases"), rounds),
             Section::Colony => colony::run(rounds),
-            Section::Squads => squads::run(rounds),
+            Section::Squads => squads::run(),
             Section::Crowds => crowds::run(&testdata.join("bench/passenger.toml"), rounds),
             Section::WorldsCold => worlds_cold::run(&worlds("worlds")?, rounds),
             Section::MoreWorldsCold => worlds_cold::run(&worlds("more-worlds")?, rounds),

@@ -1,14 +1,14 @@
 //! Colonies among stacks that come and go: their frames, their memory, and threads.
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use cpu_time::ThreadTime;
 use goap_examples::colony::{Colony, WORK_PER_FRAME};
 use goap_kit::{Crowd, Threads};
 
 use crate::plain_colony::PlainColony;
+use crate::rush::{rush, rush_table};
 use crate::screening::heap_of_colony;
-use crate::table::{Table, bytes, ratio, time};
-use crate::timing::timed;
+use crate::table::{Table, bytes, time};
 
 const SIZES: [(usize, usize); 4] = [(50, 100), (50, 1_000), (50, 10_000), (500, 10_000)];
 /// A minute.
@@ -101,24 +101,7 @@ impl Run {
 }
 
 fn threads(rounds: u32) -> Result<()> {
-    let pools = [Threads::new(1)?, Threads::new(2)?];
-    let (mut best, mut events) = ([f64::INFINITY; 2], [Vec::new(), Vec::new()]);
-    for _ in 0..rounds {
-        for (index, pool) in pools.iter().enumerate() {
-            let mut colony = Colony::new(500, 10_000, 1)?;
-            colony.crowd.set_work_per_tick(u64::MAX);
-            let (result, seconds) = timed(|| colony.frame(pool));
-            result?;
-            best[index] = best[index].min(seconds);
-            events[index] =
-                colony.crowd.events().iter().map(|it| it.describe(colony.crowd.world())).collect();
-        }
-    }
-    ensure!(events[0] == events[1], "two threads give other events than one");
-    let [one, two] = best.map(time);
-    println!(
-        "\nThe frame in which 500 colonists all plan takes {one} on one thread and {two} on two: {}.",
-        ratio(best[0] / best[1])
-    );
-    Ok(())
+    let table = rush_table("Colonies: the frame in which 500 colonists all plan", "colony");
+    rush(&table, "the example", rounds, || Ok(Colony::new(500, 10_000, 1)?.crowd))?;
+    rush(&table, "plain", rounds, || Ok(PlainColony::new(500, 10_000)?.crowd))
 }

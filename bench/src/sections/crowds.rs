@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use goap_kit::Threads;
 
+use crate::rush::{rush, rush_table};
 use crate::screening::heap_per_passenger;
 use crate::table::{Table, bytes, ratio, time};
 use crate::terminal::{FRAME, Terminal};
@@ -75,24 +75,9 @@ fn growth(terminal: &Terminal, domain: &Path, rounds: u32) -> Result<()> {
 }
 
 fn threads(terminal: &Terminal, rounds: u32) -> Result<()> {
-    let table = Table::new(
-        &format!("Crowds: the frame in which {RUSH} passengers all plan"),
-        &["goals", "one thread", "two threads", "speed-up"],
-    );
-    let pools = [Threads::new(1)?, Threads::new(2)?];
-    for (label, terminal) in [("unprepared", &terminal.unprepared()), ("prepared", terminal)] {
-        let (mut best, mut events) = ([f64::INFINITY; 2], [Vec::new(), Vec::new()]);
-        for _ in 0..rounds {
-            for (index, pool) in pools.iter().enumerate() {
-                let mut crowd = terminal.open(RUSH)?.crowd;
-                let (result, seconds) = timed(|| crowd.tick_on(pool, FRAME, &mut ()));
-                result?;
-                best[index] = best[index].min(seconds);
-                events[index] = crowd.events().to_vec();
-            }
-        }
-        ensure!(events[0] == events[1], "two threads give other events than one");
-        table.row(&[label, &time(best[0]), &time(best[1]), &ratio(best[0] / best[1])]);
-    }
-    Ok(())
+    let table =
+        rush_table(&format!("Crowds: the frame in which {RUSH} passengers all plan"), "goals");
+    let unprepared = terminal.unprepared();
+    rush(&table, "unprepared", rounds, || Ok(unprepared.open(RUSH)?.crowd))?;
+    rush(&table, "prepared", rounds, || Ok(terminal.open(RUSH)?.crowd))
 }

@@ -11,19 +11,15 @@ const SQUADS: [usize; 3] = [5, 50, 100];
 const MAX_FRAMES: usize = 7_200;
 
 /// All squads fight at the same time, which is the worst case for a frame.
-pub fn run(rounds: u32) -> Result<()> {
+pub fn run() -> Result<()> {
     let table = Table::new(
-        &format!("The squad example: CPU time of whole frames with {WORK_PER_FRAME} units each"),
+        &format!(
+            "The squad example: CPU time of whole frames with {WORK_PER_FRAME} units each, in one run"
+        ),
         &["soldiers", "mean frame", "99 in 100", "worst frame", "most units", "won after"],
     );
     for squads in SQUADS {
-        // Every round does the same work in each frame, so its least time is the one without noise.
         let (mut frames, most_units) = fight(squads)?;
-        for _ in 1..rounds {
-            let (again, _) = fight(squads)?;
-            ensure!(again.len() == frames.len(), "two battles went differently");
-            frames.iter_mut().zip(again).for_each(|(best, seconds)| *best = best.min(seconds));
-        }
         frames.sort_by(f64::total_cmp);
         let share = |percent: usize| time(frames[(frames.len() - 1) * percent / 100]);
         table.row(&[

@@ -11,6 +11,9 @@ use crate::schema::{Names, Schema, TypeDef, foreign};
 use crate::world::Shared;
 use crate::{ActionId, ActionSet, Attribute, FieldId, Goal, GoalId, ObjectType, Value, VarId};
 
+/// It is aligned to keep its `Arc`'s counter, which every thread writes, off the cache lines that every
+/// thread reads. So are the other things that searches share.
+#[repr(align(64))]
 pub struct DomainDef {
     pub schema: Schema,
     /// By index, so `wait` comes first.

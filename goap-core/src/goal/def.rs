@@ -21,6 +21,7 @@ use crate::{ActionId, GoalId, Measures, Metric, ParamId};
 const MAX_PERFORMED: usize = 64;
 
 #[derive(Clone, Default, PartialEq)]
+#[repr(align(64))]
 pub struct GoalDef {
     pub id: Option<GoalId>,
     pub name: Option<Arc<str>>,

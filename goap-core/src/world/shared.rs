@@ -12,6 +12,7 @@ use crate::{ObjectId, ObjectType, Place, Value};
 
 /// Snapshots share this, and then its parts, until one of them writes.
 #[derive(Clone)]
+#[repr(align(64))]
 pub struct Shared {
     pub roster: Arc<Roster>,
     /// Each object's values, by its index.

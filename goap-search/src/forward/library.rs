@@ -11,6 +11,7 @@ use crate::heuristic::{GoalSplit, PatternDatabases};
 use crate::task::Task;
 use crate::{Budget, Meter};
 
+#[repr(align(64))]
 pub(super) struct Compiled {
     pub task: Task,
     pub split: GoalSplit,

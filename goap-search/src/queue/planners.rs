@@ -10,6 +10,7 @@ const MAX_IDLE: usize = 32;
 /// A search gives its planner back as soon as it ends, and a thread is lent the one that it used last.
 /// A thread that runs many short searches so keeps to one planner, whose memory stays in its cache.
 #[derive(Default)]
+#[repr(align(64))]
 pub(super) struct Planners(Mutex<Vec<Idle>>);
 
 struct Idle {
