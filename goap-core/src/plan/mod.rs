@@ -6,15 +6,18 @@ mod measures;
 #[allow(missing_docs)]
 mod policy;
 mod step;
+mod verdict;
 
 use std::any::Any;
+use std::sync::Arc;
 
 pub use flaw::{Flaw, InvalidPlan};
 pub(crate) use forecast::check_ending;
 pub use forecast::{Forecast, ForecastStep};
 pub use measures::Measures;
-pub use policy::{Branch, BranchDef, Choice, Decision, DecisionDef, GameVerdict, PolicyDef};
+pub use policy::{Branch, BranchDef, Choice, Decision, DecisionDef, PolicyDef};
 pub use step::{Step, StepReader};
+pub use verdict::GameVerdict;
 
 use crate::{Goal, View, World};
 
@@ -24,7 +27,15 @@ pub struct Plan {
     goal: Goal,
     steps: Vec<Step>,
     cost: f64,
-    outlook: Option<Box<policy::Outlook>>,
+    outlook: Option<Box<Outlook>>,
+}
+
+/// What a plan knows beyond its steps.
+#[derive(Clone, Debug, PartialEq)]
+enum Outlook {
+    Policy(Arc<PolicyDef>, u32),
+    /// With the [position](crate::goal::RivalDef::position) that the line starts from.
+    Game(GameVerdict, u64),
 }
 
 impl Plan {
@@ -54,6 +65,14 @@ impl Plan {
     /// [`Modifiers`](crate::Modifiers) applied.
     pub fn cost(&self) -> f64 {
         self.cost
+    }
+
+    /// Whether it has no steps although its goal is not met, because giving up is cheapest or the
+    /// game is already lost or drawn.
+    pub fn gives_up(&self) -> bool {
+        let is_over = matches!(self.verdict(), Some(GameVerdict::Loss | GameVerdict::Draw));
+        self.steps.is_empty()
+            && (is_over || self.policy().is_some_and(|first| first.choice() != Choice::Done))
     }
 
     /// Checks that the steps can run from `state` and then meet the goal, or names the first step

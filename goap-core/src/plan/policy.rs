@@ -1,4 +1,4 @@
-//! What a plan knows beyond its steps: what to do if chance goes another way, or how a game ends.
+//! What to do if chance goes another way than a plan's steps.
 
 use std::fmt;
 use std::ops::Range;
@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::Outlook;
 use crate::{Goal, Plan, Step};
 
 /// One point of a policy: a state that chance may bring, and what to do there.
@@ -42,27 +43,6 @@ pub struct Branch<'a> {
     pub next: Decision<'a>,
 }
 
-/// How a game against a [`Rival`](crate::Rival) ends for the agent, if both sides play their best.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum GameVerdict {
-    /// It wins, whatever the rival does.
-    Win,
-    /// It loses, unless the rival makes a mistake.
-    Loss,
-    /// Neither side can force a win.
-    Draw,
-    /// The search stopped before it had a proof.
-    Unknown,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum Outlook {
-    Policy(Arc<PolicyDef>, u32),
-    /// With the [position](crate::goal::RivalDef::position) that the line starts from.
-    Game(GameVerdict, u64),
-}
-
 #[derive(Default, PartialEq)]
 pub struct PolicyDef {
     pub decisions: Vec<DecisionDef>,
@@ -85,27 +65,14 @@ pub struct BranchDef {
 }
 
 impl Plan {
-    /// The policy whose likely course it is, if its strategy weighs outcomes. Its
-    /// [cost](Self::cost) is then the expected cost.
+    /// The first decision of its policy, if a strategy such as `Expected` made it. The plan's steps are
+    /// then one likely path through that policy, and its [cost](Self::cost) is the expected cost. This
+    /// has nothing to do with the type `Policy`, which sets how goals are chosen.
     pub fn policy(&self) -> Option<Decision<'_>> {
         match self.outlook.as_deref()? {
             Outlook::Policy(policy, index) => Some(Decision { policy, index: *index }),
             Outlook::Game(..) => None,
         }
-    }
-
-    /// How the game ends, if its goal is [against](Goal::against) a rival. Its steps are then the
-    /// best line of play for both sides, without their passes.
-    pub fn verdict(&self) -> Option<GameVerdict> {
-        if let Outlook::Game(verdict, _) = self.outlook.as_deref()? { Some(*verdict) } else { None }
-    }
-
-    /// Whether it has no steps although its goal is not met, because giving up is cheapest or the
-    /// game is already lost or drawn.
-    pub fn gives_up(&self) -> bool {
-        let is_over = matches!(self.verdict(), Some(GameVerdict::Loss | GameVerdict::Draw));
-        self.steps.is_empty()
-            && (is_over || self.policy().is_some_and(|first| first.choice() != Choice::Done))
     }
 
     /// The likely course of a policy from one of its decisions.
@@ -119,25 +86,6 @@ impl Plan {
     #[doc(hidden)]
     pub fn with_policy(self, policy: Arc<PolicyDef>, index: u32) -> Self {
         Self { outlook: Some(Box::new(Outlook::Policy(policy, index))), ..self }
-    }
-
-    #[doc(hidden)]
-    pub fn with_verdict(self, verdict: GameVerdict, position: u64) -> Self {
-        Self { outlook: Some(Box::new(Outlook::Game(verdict, position))), ..self }
-    }
-
-    #[doc(hidden)]
-    pub fn position(&self) -> Option<u64> {
-        if let Outlook::Game(_, position) = self.outlook.as_deref()? {
-            Some(*position)
-        } else {
-            None
-        }
-    }
-
-    #[doc(hidden)]
-    pub fn truncate(&mut self, steps: usize) {
-        self.steps.truncate(steps);
     }
 }
 
@@ -216,16 +164,5 @@ impl fmt::Debug for Decision<'_> {
 impl fmt::Debug for PolicyDef {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} decisions", self.decisions.len())
-    }
-}
-
-impl fmt::Display for GameVerdict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Win => "win",
-            Self::Loss => "loss",
-            Self::Draw => "draw",
-            Self::Unknown => "unknown",
-        })
     }
 }

@@ -2,7 +2,7 @@
 
 use goap_core::{ActionBuilder, ActionId, IntoExpr, Metric};
 
-use super::{Reader, execution, requests, teamwork};
+use super::{Reader, channels, execution, teamwork};
 use crate::document::{Data, Entry, Item};
 use crate::error::{Mistake, Result};
 use crate::expression::Scope;
@@ -14,7 +14,7 @@ const KEYS: &[&str] =
 impl Reader {
     /// Reads all the keys while the scope borrows the builder, then declares the action.
     pub fn action(&mut self, Entry { key: name, item, .. }: &Entry) -> Result<()> {
-        item.expect_keys(&[KEYS, execution::KEYS, teamwork::KEYS, requests::KEYS, &["tells"]])?;
+        item.expect_keys(&[KEYS, execution::KEYS, channels::KEYS, teamwork::KEYS, &["tells"]])?;
         let params = self.params(item.list_at("params"))?;
         let metrics = self.metrics(item)?;
 
@@ -25,7 +25,7 @@ impl Reader {
         let amounts = metrics.into_iter().map(|(metric, item)| Ok((metric, scope.number(item)?)));
         let amounts = amounts.collect::<Result<Vec<_>>>()?;
         let mut settings = execution::settings(item, &mut scope)?;
-        settings.extend(self.teamwork(item, &mut scope)?);
+        settings.extend(self.overlap_settings(item, &mut scope)?);
         for entry in item.list_at("tells") {
             settings.push(self.telling(entry, &mut scope)?);
         }

@@ -5,6 +5,7 @@
 
 mod actions;
 mod candidates;
+mod channels;
 mod considerations;
 mod declaration;
 mod execution;
@@ -12,7 +13,7 @@ mod functions;
 mod goals;
 mod objects;
 mod params;
-mod requests;
+mod resources;
 mod teamwork;
 mod types;
 
@@ -98,7 +99,7 @@ pub fn declare(root: &Item) -> Result<DomainBuilder> {
     root.table_at("params")?.iter().try_for_each(|param| reader.shared_param(param))?;
     root.table_at("actions")?.iter().try_for_each(|action| reader.action(action))?;
     reader.action_sets(root.table_at("action_sets")?)?;
-    root.table_at("actions")?.iter().try_for_each(|action| reader.requests(action))?;
+    root.table_at("actions")?.iter().try_for_each(|action| reader.teamwork(action))?;
     root.table_at("goals")?.iter().try_for_each(|goal| reader.goal(goal))?;
     root.list_at("events").iter().try_for_each(|event| reader.event(event))?;
     Ok(reader.builder)

@@ -1,37 +1,49 @@
-//! `channels`, and the keys of an action that concern doing several things at once.
+//! The keys of an action that concern other agents: `partners`, `recruits` and `delegates`.
+
+use goap_core::internal::action_params;
 
 use super::Reader;
-use super::execution::Setting;
-use crate::document::Item;
-use crate::error::Result;
-use crate::expression::Scope;
+use crate::document::{Entry, Item};
+use crate::error::{At, Result};
 
-pub const KEYS: &[&str] = &["occupies", "start_effects", "running_effects"];
+pub const KEYS: &[&str] = &["partners", "recruits", "delegates"];
+
+/// Those of a goal's keys that say whom to ask, and those that say what to ask for.
+const TERMS: &[&str] = &[
+    "when",
+    "priority",
+    "utility",
+    "considerations",
+    "cooldown",
+    "retry_after",
+    "minimize",
+    "limits",
+];
+const TASK: &[&str] = &["name", "wants", "perform", "before", "raise", "lower", "failure_cost"];
 
 impl Reader {
-    pub fn channels(&mut self, names: &[Item]) -> Result<()> {
-        for item in names {
-            let name = item.text()?;
-            if self.builder.find_channel(name).is_ok() {
-                return Err(item.mistake(format!("the channel `{name}` is listed twice")));
-            }
-            self.builder.channel(name);
+    /// Comes after all actions have been declared, since these keys may name any of them.
+    pub fn teamwork(&mut self, Entry { key: name, key_span, item }: &Entry) -> Result<()> {
+        if KEYS.iter().all(|key| item.get(key).is_none()) {
+            return Ok(());
         }
-        Ok(())
-    }
+        let id = self.builder.find_action(name).at(key_span)?;
+        let params = action_params(&self.builder, id);
+        let request = |item: &Item, more_keys: &[&str]| {
+            item.expect_keys(&[more_keys, TERMS])?;
+            self.read_goal(name, item, &params)
+        };
+        let partners = item.read("partners", |parts| self.named_actions(parts.list()))?;
+        let terms = item.read("recruits", |terms| request(terms, &[]))?;
+        let delegated = item.read("delegates", |goal| {
+            let name = goal.get("name").map_or(Ok("favour"), Item::text)?;
+            Ok((name.to_string(), request(goal, TASK)?))
+        })?;
 
-    pub fn teamwork(&self, action: &Item, scope: &mut Scope<'_>) -> Result<Vec<Setting>> {
-        let mut settings: Vec<Setting> = Vec::new();
-        for item in action.list_at("occupies") {
-            let channel = item.name(|name| self.builder.find_channel(name))?;
-            settings.push(Box::new(move |action| action.occupies(channel)));
-        }
-        for effect in scope.effects(action.list_at("start_effects"))? {
-            settings.push(Box::new(|action| action.start_effect(effect)));
-        }
-        for effect in scope.effects(action.list_at("running_effects"))? {
-            settings.push(Box::new(|action| action.running_effect(effect)));
-        }
-        Ok(settings)
+        let mut action = self.builder.edit_action(name).at(key_span)?;
+        action = partners.into_iter().fold(action, |action, parts| action.partners(parts));
+        action = terms.into_iter().fold(action, |action, terms| action.recruits(terms));
+        delegated.into_iter().fold(action, |action, (name, goal)| action.delegates(&name, goal));
+        Ok(())
     }
 }
