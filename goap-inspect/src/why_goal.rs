@@ -104,7 +104,8 @@ impl WhyThisGoal {
             _ if agent.is_paused() => ("the agent is paused", current),
             _ if request.is_some() => ("the agent has agreed to a request", None),
             _ if agent.ordered().is_some() => ("an order is in force", None),
-            None => ("it has no plan yet", None),
+            None if agent.is_planning() => ("it has no plan yet", None),
+            None => ("it is due to be tried, or tried again, when the agent next thinks", None),
             _ => ("it has no plan yet, or waits for the running step", current),
         };
         for score in why.scores.iter_mut().take(outranking.unwrap_or(usize::MAX)) {

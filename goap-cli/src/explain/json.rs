@@ -17,7 +17,7 @@ pub(super) fn of(answer: &Answer, input: &Input) -> Value {
     let mut all = json!({
         "slow": Vec::from_iter(slow),
         "choice": answer.choice.as_ref().map(choice),
-        "no_plan": Vec::from_iter(answer.failures.iter().map(|why| no_plan(why, input))),
+        "no_plan": Vec::from_iter(answer.failures.iter().chain(&answer.given_up).map(|why| no_plan(why, input))),
         "plan": answer.plan.as_ref().map(|why| plan(why, input)),
         "why_not": Vec::from_iter(answer.omissions.iter().map(omission)),
     });
@@ -101,6 +101,7 @@ fn way(way: &Way) -> Value {
         Obstacle::Interrupted(holds) => ("interrupted", json!(holds)),
         Obstacle::NotAllowed => ("not_allowed", Value::Null),
         Obstacle::NeedsArgument(param) => ("needs_argument", json!(param)),
+        Obstacle::OnlyOnRequest => ("only_on_request", Value::Null),
         Obstacle::Past => ("past", Value::Null),
         _ => ("falls_short", Value::Null),
     };

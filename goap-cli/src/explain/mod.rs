@@ -55,6 +55,8 @@ pub struct Args {
 struct Answer {
     choice: Option<WhyThisGoal>,
     failures: Vec<WhyNoPlan>,
+    /// Why the policies that give up at once do so.
+    given_up: Vec<WhyNoPlan>,
     plan: Option<WhyThisPlan>,
     /// A plan under chance or against a rival, with its text.
     prospects: Option<(Plan, String)>,
@@ -138,6 +140,7 @@ impl Asker<'_> {
             match result {
                 // An agent would go on to its next goal.
                 Ok(plan) if plan.gives_up() => {
+                    self.why_give_up(&plan)?;
                     choice.pass_over(
                         goal,
                         &Error::new(ErrorKind::Other, "it would be given up").into(),
@@ -176,7 +179,7 @@ impl Asker<'_> {
         let result = known.unwrap_or_else(|| self.searcher.search(planner, world, &goal, &rivals));
         [&goal].into_iter().chain(&rivals).try_for_each(|goal| self.why_slow(goal, planner))?;
         match result {
-            Ok(plan) => Ok((plan.goal().clone(), Some(plan))),
+            Ok(plan) => self.why_give_up(&plan).map(|()| (plan.goal().clone(), Some(plan))),
             Err(reason) => {
                 [&goal]
                     .into_iter()
@@ -196,6 +199,15 @@ impl Asker<'_> {
                 remedy.is_irreducible = remedy.changes.len() == 1;
             }
             self.answer.failures.push(why);
+        }
+        Ok(())
+    }
+
+    fn why_give_up(&mut self, plan: &Plan) -> Result<()> {
+        if plan.gives_up() && plan.policy().is_some() && self.answer.given_up.len() < MAX_EXPLAINED
+        {
+            let why = self.explainer().why_give_up(self.request(plan.goal()), &())?;
+            self.answer.given_up.push(why);
         }
         Ok(())
     }
@@ -253,6 +265,7 @@ impl Answer {
         }
         paragraphs.extend(self.plan.iter().map(ToString::to_string));
         paragraphs.extend(self.prospects.iter().map(|(_, text)| text.clone()));
+        paragraphs.extend(self.given_up.iter().map(ToString::to_string));
         paragraphs.extend(self.omissions.iter().map(ToString::to_string));
         paragraphs.extend(self.slow_goals.iter().map(|(goal, missed)| {
             let causes = String::from_iter(missed.iter().map(|it| format!("\n  {it}")));

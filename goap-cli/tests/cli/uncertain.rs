@@ -130,3 +130,18 @@ fn bad_chances_and_unknown_rivals_name_the_action_or_goal() {
         assert!(run.code == 2 && run.stderr.contains(wanted), "{text}\n{}", run.stderr);
     }
 }
+
+#[test]
+fn explaining_a_policy_that_gives_up_says_why() {
+    let file = crate::scratch(
+        "hopeless.toml",
+        r#"vars = { key = false, open = false }
+        actions.pick = { requires = "key", outcomes.click = { chance = 0.5, effects = "open = true" } }
+        goals.rob = { wants = "open", failure_cost = 1.5 }"#,
+    );
+    for goal in [&["--goal=rob"][..], &[]] {
+        let explain = |key| crate::goap(&[&["explain", &file, key], goal].concat()).stdout;
+        assert!(explain("--set=key=false").contains("nothing gives `key`"));
+        assert!(explain("--set=key=true").contains("raise the goal's `failure_cost`"));
+    }
+}

@@ -12,6 +12,7 @@ use goap_kit::{
 use crate::GoalScore;
 use crate::check::sites;
 use crate::why_goal::{conditions, rounded};
+use crate::why_stuck::usable_actions;
 
 /// Of the goals that had no plan, the latest so many are remembered.
 const MAX_PUT_OFF: usize = 24;
@@ -117,8 +118,8 @@ pub(super) fn why_no_plan(
         return None;
     }
     let agent = crowd.agent(agent).ok()?;
-    let world = agent.snapshot();
-    let request = Request::new(&world, goal).with_modifiers(agent.modifiers());
+    let (world, modifiers) = (agent.snapshot(), usable_actions(&agent, goal));
+    let request = Request::new(&world, goal).with_modifiers(&modifiers);
     let explainer = Explainer::new().with_budget(Budget::new().with_work(work));
     let why = explainer.why_no_plan(request, reason, context.unwrap_or(&())).ok()?;
     let causes = Vec::from_iter(why.causes.iter().map(ToString::to_string));

@@ -117,7 +117,10 @@ fn a_lead_and_its_partner_are_explained_by_each_other() -> goap_kit::Result<()> 
     crowd.tick(1.0, &mut ())?;
     let why =
         |crowd: &Crowd| WhyStuck::new(&crowd.agent(lead)?, &job, &()).map(|it| it.to_string());
-    assert_eq!(why(&crowd)?, "Its plan has carry, which asks others for lift. Nobody has agreed.");
+    assert_eq!(
+        why(&crowd)?,
+        "Its plan has carry, which asks others for lift.\nToo few agents can be asked for lift."
+    );
     let mate = crowd.spawn(&Role::new("mate").goals([]))?;
     crowd.tick(1.0, &mut ())?;
     assert!(why(&crowd)?.ends_with("It has the word of mate."));

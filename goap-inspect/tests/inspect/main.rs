@@ -6,3 +6,4 @@ mod live_agents;
 mod page;
 mod recorder;
 mod why_goal;
+mod why_stuck;

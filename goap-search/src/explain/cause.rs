@@ -114,6 +114,8 @@ pub enum Obstacle {
     Interrupted(Vec<String>),
     /// Nothing was found to stop it, but it does not get there.
     FallsShort,
+    /// The action is a part of a joint action, which agents perform only on request.
+    OnlyOnRequest,
 }
 
 impl Cause {

@@ -125,6 +125,9 @@ impl<'a, 'f> Chain<'a, 'f> {
             Obstacle::NeedsArgument(param) => {
                 write!(self.f, "need{s} `{param}`, which this goal does not share")
             }
+            Obstacle::OnlyOnRequest => {
+                write!(self.f, "{is} performed only on request, as part of a joint action")
+            }
             Obstacle::Past => write!(self.f, "{is} past"),
             Obstacle::Interrupted(holds) => {
                 write!(self.f, "need{s} {} to last to the end", quoted(holds))

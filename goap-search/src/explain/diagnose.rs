@@ -2,8 +2,8 @@
 //!
 //! The relaxed [`Analysis`] settles most questions at once. The rest are put to the planner.
 
-use goap_core::Metric;
 use goap_core::internal::{Inner, Node};
+use goap_core::{Metric, Teamwork};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::analysis::{Analysis, Giver};
@@ -231,7 +231,12 @@ impl<'a, 'p> Diagnosis<'a, 'p> {
             );
         }
         if operator.is_barred {
-            return if operator.action().is_some() { Obstacle::NotAllowed } else { Obstacle::Past };
+            let actions = &analysis.world().domain().def().actions;
+            return match operator.action().map(|it| actions[it.index()].execution.teamwork()) {
+                Some(Some(Teamwork::Part)) => Obstacle::OnlyOnRequest,
+                Some(_) => Obstacle::NotAllowed,
+                None => Obstacle::Past,
+            };
         }
         if operator.is_slow {
             // A guard is read at the end, so it need not hold together with the conditions.

@@ -61,7 +61,7 @@ pub use speed_ups::{MissedSpeedUp, SLOW_SEARCH, SpeedUp, missed_speed_ups};
 pub use why_not::{Omission, WhyNot};
 pub use why_plan::WhyThisPlan;
 
-use crate::{Budget, NoPlan, Request};
+use crate::{Budget, Limit, NoPlan, Request};
 
 /// Answers the questions that take further searches, within a budget of its own.
 ///
@@ -99,6 +99,14 @@ impl Explainer {
         request.goal().validate(request.state().world())?;
         let effort = Effort::new(self.budget);
         Ok(no_plan::explain(&mut Prober::new(request, context, &effort), reason))
+    }
+
+    /// Why the policy for `request` is to [give up](Plan::gives_up) at once: either no luck could meet
+    /// the goal, or trying is expected to cost more than its [failure cost](goap_core::Goal::failure_cost).
+    pub fn why_give_up(&self, request: Request<'_>, context: &dyn Any) -> Result<WhyNoPlan> {
+        let reason = NoPlan::gave_up(probe::left_out(&request).unwrap_or(Limit::Cost));
+        let given_up_at = Some(request.goal().def().failure_cost());
+        Ok(WhyNoPlan { given_up_at, ..self.why_no_plan(request, &reason, context)? })
     }
 
     /// Why `plan`, the answer to `request`, does without `action`. If there was no plan, why the

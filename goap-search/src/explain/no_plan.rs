@@ -5,10 +5,10 @@ use goap_core::internal::{Inner, out_of_stand_ins};
 
 use super::analysis::Analysis;
 use super::diagnose::Diagnosis;
-use super::probe::{Answer, Prober, Want};
+use super::probe::{Answer, Prober, Want, has_chance};
 use super::relaxed::{RelaxedOperator, RelaxedState};
 use super::{Cause, Remedy, limits, remedy};
-use crate::{Limit, NoPlan};
+use crate::{Limit, NoPlan, Request};
 
 /// Why a search found no plan. It prints as sentences.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,6 +32,10 @@ pub struct WhyNoPlan {
     pub cut_short_by: Option<Limit>,
     pub(super) search_said: NoPlan,
     pub(super) has_name: bool,
+    pub(super) has_chance: bool,
+    pub(super) has_rival: bool,
+    /// The goal's failure cost, if the search gave a policy that pays it at once.
+    pub(super) given_up_at: Option<f64>,
 }
 
 /// Whether a goal has a plan.
@@ -40,7 +44,8 @@ pub struct WhyNoPlan {
 pub enum Verdict {
     /// It is proved that none exists.
     Impossible,
-    /// This one exists, so the search's budget or strategy was the cause.
+    /// This one exists, so the search's budget or strategy was the cause, or the goal's failure cost.
+    /// Under chance, it works if its steps have the outcomes that they name.
     Possible(Plan),
     /// Neither the search nor the explainer could tell.
     Unknown,
@@ -74,6 +79,11 @@ impl WhyNoPlan {
         Self {
             goal: prober.goal.describe(prober.view.world()),
             has_name: prober.goal.id().is_some(),
+            has_chance: has_chance(
+                &Request::new(prober.view, prober.goal).with_modifiers(&prober.modifiers),
+            ),
+            has_rival: prober.goal.def().rival.is_some(),
+            given_up_at: None,
             verdict: if reason.is_impossible() { Verdict::Impossible } else { Verdict::Unknown },
             causes: Vec::new(),
             assumes_limits: false,

@@ -2,12 +2,16 @@
 
 use std::any::Any;
 
-use goap_core::internal::{Inner, Node, Printer, blank_like, expr};
+use goap_core::internal::{Inner, Node, Printer, blank_like, expr, out_of_stand_ins};
 use goap_core::{ActionId, Args, Goal, Metric, Modifiers, Plan, View, World};
 
 use super::effort::Effort;
 use super::relaxed::{RelaxedOperator, RelaxedState, push_conjuncts};
-use crate::{AStar, Greedy, NoPlan, Planner, Request};
+use crate::forward::refuse_what_is_beyond;
+use crate::{AStar, Expected, Greedy, Limit, Minimax, NoPlan, Planner, Request};
+
+/// A policy gives up at this cost only if it has next to no chance of success.
+const RUINOUS_FAILURE: f64 = 1e12;
 
 /// One thing that a goal or a step asks for.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -97,9 +101,15 @@ impl<'a> Prober<'a> {
         }
     }
 
+    /// Under chance, it is one that works if its steps turn out well.
     pub(crate) fn any_plan(&mut self, view: View<'_>, goal: &Goal) -> Answer {
         let request = Request::new(view, goal).with_modifiers(&self.modifiers);
-        ask(&mut self.quick, request, self.context, self.effort)
+        if !has_chance(&request) {
+            return ask(&mut self.quick, request, self.context, self.effort);
+        }
+        let goal = goal.clone().failure_cost(RUINOUS_FAILURE);
+        let request = Request::new(view, &goal).with_modifiers(&self.modifiers);
+        ask(&mut Planner::new(Expected::new()), request, self.context, self.effort)
     }
 
     pub(crate) fn best_plan(&mut self, view: View<'_>, goal: &Goal) -> Answer {
@@ -128,10 +138,27 @@ impl<'a> Prober<'a> {
     }
 }
 
+/// Whether the goal depends on the outcomes of an action that the request allows.
+pub(super) fn has_chance(request: &Request<'_>) -> bool {
+    // Minimax refuses nothing else at this stage.
+    refuse_what_is_beyond(&Minimax::new(), request).is_err()
+}
+
+/// What a search for this request leaves out, so that giving up proves nothing.
+pub(super) fn left_out(request: &Request<'_>) -> Option<Limit> {
+    let world = request.state().world();
+    let shortage = out_of_stand_ins(request.goal(), request.modifiers(), world);
+    world.is_narrowed().then_some(Limit::Candidates).or(shortage.map(|_| Limit::Creations))
+}
+
 fn ask(planner: &mut Planner, request: Request<'_>, context: &dyn Any, effort: &Effort) -> Answer {
     let answer = planner.plan(request.with_budget(effort.share()), context);
     // Starting a search has a price that its own count leaves out.
     effort.spend(200 + planner.stats().work);
+    let answer = answer.and_then(|plan| match plan.gives_up() {
+        true => Err(left_out(&request).map_or_else(NoPlan::impossible, NoPlan::gave_up)),
+        false => Ok(plan),
+    });
     match answer {
         Ok(plan) => Answer::Yes(plan),
         Err(NoPlan::Impossible { .. }) => Answer::No,

@@ -77,17 +77,30 @@ impl Display for WhyNoPlan {
 
 impl WhyNoPlan {
     fn undecided(&self, f: &mut Formatter<'_>, verdict: &Verdict) -> fmt::Result {
-        write!(f, "The search found no plan for {}", self.goal)?;
-        match &self.search_said {
-            NoPlan::GaveUp { limit, .. } => write!(f, ": {limit}.")?,
-            NoPlan::Unsupported { reason } => write!(f, ": {reason}.")?,
-            _ => f.write_str(".")?,
+        let goal = &self.goal;
+        match (self.given_up_at.map(number), &self.search_said) {
+            (Some(cost), _) => write!(
+                f,
+                "The policy for {goal} is to give up: none was found that is expected to cost less \
+                 than its `failure_cost` of {cost}."
+            )?,
+            (_, NoPlan::GaveUp { limit, .. }) => {
+                write!(f, "The search found no plan for {goal}: {limit}.")?
+            }
+            (_, NoPlan::Unsupported { reason }) => {
+                write!(f, "The search found no plan for {goal}: {reason}.")?
+            }
+            _ => write!(f, "The search found no plan for {goal}.")?,
         }
         match verdict {
             Verdict::Possible(plan) => {
                 let (steps, cost) = (plan.steps().len(), number(plan.cost()));
                 let plural = if steps == 1 { "" } else { "s" };
-                write!(f, "\nOne exists, with {steps} step{plural} and a cost of {cost}.")?;
+                let one = if self.has_chance { "With luck, a plan" } else { "One" };
+                write!(f, "\n{one} exists, with {steps} step{plural} and a cost of {cost}.")?;
+            }
+            _ if self.given_up_at.is_some() => {
+                f.write_str("\nIt is not known whether any luck could meet it.")?
             }
             _ => f.write_str("\nIt is not known whether one exists.")?,
         }
@@ -96,19 +109,32 @@ impl WhyNoPlan {
             let mut chain = Chain::new(f);
             self.causes.iter().try_for_each(|cause| chain.needs("the goal", cause))?;
         }
-        match self.search_said.limit() {
+        write!(f, "\n{}", self.advice())
+    }
+
+    fn advice(&self) -> String {
+        let is_possible = matches!(self.verdict, Verdict::Possible(_));
+        let advice = match self.search_said.limit() {
+            limit if self.given_up_at.is_some() && (is_possible || limit == Some(Limit::Cost)) => {
+                "To have it try, raise the goal's `failure_cost`."
+            }
+            _ if self.search_said.is_impossible() && self.has_chance => {
+                "It needs outcomes that this strategy did not assume. `Expected` weighs them all."
+            }
             _ if self.search_said.is_impossible() => {
-                f.write_str("\nThe state must have changed since the search.")
+                "The state must have changed since the search."
             }
-            Some(Limit::Candidates) => {
-                f.write_str("\nOffer more candidates, or none to search among all.")
-            }
-            Some(Limit::Creations) => f.write_str("\nIf it takes more, raise `max_created`."),
-            Some(Limit::Incomplete) | None => {
-                f.write_str("\nTry A*, which handles all but chance and rivals.")
-            }
-            Some(limit) => write!(f, "\nRaise the search's {}.", budget(limit)),
-        }
+            Some(Limit::Candidates) => "Offer more candidates, or none to search among all.",
+            Some(Limit::Creations) => "If it takes more new objects, raise `max_created`.",
+            Some(Limit::Incomplete) | None => match (self.has_chance, self.has_rival) {
+                (true, true) => "No built-in strategy handles both chance and a rival.",
+                (true, false) => "Try `Expected`, or A* with `assuming_likeliest_outcomes`.",
+                (false, true) => "Only `Minimax` plans against a rival.",
+                (false, false) => "Try A*, which handles all but chance and rivals.",
+            },
+            Some(limit) => return format!("Raise the search's {}.", budget(limit)),
+        };
+        advice.into()
     }
 }
 
