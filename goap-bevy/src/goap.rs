@@ -69,7 +69,8 @@ impl Goap {
         &self.crowd
     }
 
-    /// The crowd, to change shared facts. Leave ticking and reloading it to the plugin.
+    /// The crowd, to change shared facts. Leave ticking and reloading it to the plugin. The plugin
+    /// also sets its allowance before every tick, so choose that on [`GoapPlugin`](crate::GoapPlugin).
     pub fn crowd_mut(&mut self) -> &mut Crowd {
         &mut self.crowd
     }

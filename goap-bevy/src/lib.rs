@@ -46,7 +46,7 @@ mod save;
 mod setup;
 mod think;
 
-pub use action::{ActionArgs, CurrentAction};
+pub use action::{ActionArgs, ActionOf, CurrentAction};
 pub use events::{ActionEnded, DomainLoaded, DomainRejected, GoalEnded, GoalStarted, PlanEnded};
 pub use goap::Goap;
 pub use goap_kit;
@@ -66,8 +66,8 @@ pub mod prelude {
     };
 
     pub use crate::{
-        ActionEnded, CurrentAction, DomainLoaded, DomainRejected, GoalEnded, GoalStarted, Goap,
-        GoapAgent, GoapApp, GoapObject, GoapPlugin, GoapSystems, PlanEnded, goap_kit,
+        ActionEnded, ActionOf, CurrentAction, DomainLoaded, DomainRejected, GoalEnded, GoalStarted,
+        Goap, GoapAgent, GoapApp, GoapObject, GoapPlugin, GoapSystems, PlanEnded, goap_kit,
     };
 }
 

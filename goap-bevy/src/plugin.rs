@@ -1,5 +1,7 @@
 //! The plugin and its system sets.
 
+use std::time::Duration;
+
 use bevy_app::{App, FixedUpdate, Plugin, PreStartup};
 use bevy_asset::AssetPath;
 use bevy_ecs::prelude::*;
@@ -36,7 +38,7 @@ pub enum GoapSystems {
 }
 
 impl GoapPlugin {
-    /// Ticks in `FixedUpdate`, with 100,000 units of planning a frame.
+    /// Ticks in `FixedUpdate`, with 100,000 units of thinking a frame.
     pub fn new() -> Self {
         Self { schedule: FixedUpdate.intern(), file: None, allowance: Allowance::PerFrame(100_000) }
     }
@@ -52,13 +54,23 @@ impl GoapPlugin {
         Self { file: Some(path.into()), ..self }
     }
 
-    /// Limits the planning of all agents together, in the units of a [`Budget`](goap_kit::Budget).
-    /// The ticks of one frame share it, so a slow frame does not make the next one slower.
+    /// Limits the thinking of all agents together, as [`Crowd::set_work_per_tick`] does. The ticks of
+    /// one frame share it, so a slow frame does not make the next one slower. Once it is spent, each
+    /// further tick gets the crowd's minimum of about 5,000 units to choose goals and check plans.
+    ///
+    /// [`Crowd::set_work_per_tick`]: goap_kit::Crowd::set_work_per_tick
     pub fn with_work_per_frame(self, units: u64) -> Self {
         Self { allowance: Allowance::PerFrame(units), ..self }
     }
 
-    /// Gives each tick this much planning, in place of an allowance for the frame. What agents do
+    /// Limits the thinking of a frame by the wall clock, in place of an allowance of work. The ticks
+    /// of one frame share it. What agents do then depends on the machine. It needs a clock, which
+    /// WebAssembly lacks.
+    pub fn with_time_per_frame(self, time: Duration) -> Self {
+        Self { allowance: Allowance::TimePerFrame(time), ..self }
+    }
+
+    /// Gives each tick this much thinking, in place of an allowance for the frame. What agents do
     /// then does not depend on the frame rate, which a lockstep game or a replay needs.
     pub fn with_work_per_tick(self, units: u64) -> Self {
         Self { allowance: Allowance::PerTick(units), ..self }

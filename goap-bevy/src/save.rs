@@ -88,9 +88,9 @@ impl Goap {
         for entity in Vec::from_iter(goap.links.agent_entities.values().copied()) {
             action::strip(world, entity);
         }
-        let agents = crowd
-            .agents()
-            .filter_map(|agent| Some((*links.agent_entities.get(&agent.id())?, agent.running())));
+        let agents = crowd.agents().filter_map(|agent| {
+            Some((*links.agent_entities.get(&agent.id())?, Vec::from_iter(agent.running_steps())))
+        });
         let agents = Vec::from_iter(agents);
         let mut goap = world.resource_mut::<Self>();
         (goap.crowd, goap.links, goap.events) = (crowd, links, Vec::new());
@@ -98,7 +98,7 @@ impl Goap {
         links::retry(world);
         for (entity, running) in agents {
             action::strip(world, entity);
-            if let Some(running) = running.filter(|running| !running.is_complete()) {
+            for running in running.iter().filter(|running| !running.is_complete()) {
                 action::put_on(world, entity, running.ticket(), running.step());
             }
         }

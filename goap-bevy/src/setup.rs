@@ -8,7 +8,8 @@ use std::sync::Arc;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use goap_kit::{ActionId, Crowd, Domain, DomainBuilder, Result, Role};
+use goap_kit::reflect::ActionInfo;
+use goap_kit::{ActionId, Crowd, Domain, DomainBuilder, Error, ErrorKind, Result, Role};
 
 use crate::action::Performer;
 use crate::{ActionArgs, DomainLoaded, DomainRejected, Goap, GoapAgent, links};
@@ -31,7 +32,8 @@ pub trait GoapApp: sealed::Sealed {
     ) -> &mut Self;
 
     /// Puts what `component` makes on an agent for as long as it runs this action. The action
-    /// lasts until a system reports through [`CurrentAction`](crate::CurrentAction).
+    /// lasts until a system reports through [`CurrentAction`](crate::CurrentAction) or
+    /// [`ActionOf`](crate::ActionOf).
     fn add_goap_action<C: Component>(
         &mut self,
         action: &str,
@@ -131,6 +133,9 @@ pub(crate) struct Bindings {
 pub(crate) struct BoundAction {
     pub name: Arc<str>,
     pub performers: Vec<Performer>,
+    pub has_channels: bool,
+    /// Whether it lasts until a system reports.
+    pub is_awaited: bool,
 }
 
 pub(crate) fn load_from_code(world: &mut World) {
@@ -179,9 +184,13 @@ impl Setup {
         let domain = start.domain();
         let mut actions = HashMap::new();
         for action in domain.actions().chain([ActionId::WAIT]) {
-            let name = domain.action_name(action)?.into();
-            actions.insert(action, BoundAction { name, performers: Vec::new() });
+            let name = domain.action_name(action)?;
+            let has_channels = ActionInfo::new(domain, action)?.channels().next().is_some();
+            let is_awaited = self.awaited.iter().any(|awaited| **awaited == *name);
+            let (name, performers) = (name.into(), Vec::new());
+            actions.insert(action, BoundAction { name, performers, has_channels, is_awaited });
         }
+        self.check_overlaps(domain)?;
         for (name, performer) in &self.performers {
             let action = actions.entry(domain.action(name)?);
             action.and_modify(|action| action.performers.push(performer.clone()));
@@ -194,5 +203,28 @@ impl Setup {
             roles.push(role);
         }
         Ok(Bindings { roles, actions })
+    }
+
+    /// An entity has only one component of each type, so steps that run at once cannot share a type.
+    fn check_overlaps(&self, domain: &Domain) -> Result<()> {
+        let channels = |name: &str| -> Result<Vec<&str>> {
+            Ok(ActionInfo::new(domain, domain.action(name)?)?.channels().collect())
+        };
+        for (index, (first, performer)) in self.performers.iter().enumerate() {
+            let own = channels(first)?;
+            let later = self.performers[index + 1..].iter().filter(|_| !own.is_empty());
+            for (second, _) in later.filter(|it| it.1.component == performer.component) {
+                let other = channels(second)?;
+                if !other.is_empty() && !other.iter().any(|channel| own.contains(channel)) {
+                    let message = format!(
+                        "`{first}` and `{second}` share no channel and so can run at once, but both \
+                         use the component `{}`; give each its own",
+                        performer.name
+                    );
+                    return Err(Error::new(ErrorKind::InvalidDeclaration, message));
+                }
+            }
+        }
+        Ok(())
     }
 }

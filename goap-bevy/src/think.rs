@@ -1,19 +1,47 @@
 //! Ticking the crowd, and turning its events into components and triggers.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use bevy_app::{App, First};
 use bevy_ecs::prelude::*;
 use bevy_time::Time;
-use goap_kit::{EventKind, NoPlan, StepEnd};
+use goap_kit::{Crowd, EventKind, NoPlan, StepEnd};
 
 use crate::{ActionEnded, GoalEnded, GoalStarted, Goap, PlanEnded, action, disabling, links};
 
-/// How much planning all agents may do together.
+/// How much thinking all agents may do together.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Allowance {
     PerFrame(u64),
     PerTick(u64),
+    TimePerFrame(Duration),
+}
+
+impl Allowance {
+    /// Ticks the crowd, and takes off what that spent. Without `may_search`, no search runs.
+    fn tick(&mut self, crowd: &mut Crowd, duration: f64, may_search: bool, world: &mut World) {
+        match *self {
+            _ if !may_search => crowd.set_work_per_tick(0),
+            Self::PerFrame(work) | Self::PerTick(work) => crowd.set_work_per_tick(work),
+            Self::TimePerFrame(time) => crowd.set_time_per_tick(time),
+        }
+        let started = matches!(self, Self::TimePerFrame(_)).then(Instant::now);
+        if let Err(error) = crowd.tick(duration, world) {
+            tracing::error!("{error}");
+        }
+        let stats = crowd.stats();
+        match (self, started) {
+            // To a crowd, 0 means that everything but searching has the whole default allowance.
+            (Self::PerFrame(left @ 1..), _) => {
+                *left = left.saturating_sub(stats.work + stats.thinking).max(1);
+            }
+            (Self::TimePerFrame(left), Some(started)) => {
+                *left = left.saturating_sub(started.elapsed())
+            }
+            _ => {}
+        }
+    }
 }
 
 /// What is left of it.
@@ -28,42 +56,35 @@ pub(crate) fn share_work(app: &mut App, allowance: Allowance) {
 pub(crate) fn run(world: &mut World) -> Result {
     let time = world.get_resource::<Time>().ok_or("`GoapPlugin` needs Bevy's `TimePlugin`")?;
     let delta = time.delta_secs_f64();
-    let (Allowance::PerFrame(work) | Allowance::PerTick(work)) = world.resource::<WorkLeft>().0;
     world.resource_mut::<Goap>().events.clear();
     // Sensors may have despawned something.
     links::update(world);
     if !disabling::update(world) || links::is_behind(world) {
         // Lets the reports take effect, with no time passing and no plans made for what is gone.
-        tick(world, 0.0, 0);
+        tick(world, 0.0, false);
         links::update(world);
         disabling::update(world);
     }
-    let spent = tick(world, delta, work);
-    if let Allowance::PerFrame(left) = &mut world.resource_mut::<WorkLeft>().0 {
-        *left = work.saturating_sub(spent);
-    }
+    tick(world, delta, true);
     Ok(())
 }
 
-/// Gives the planning work that it spent.
-fn tick(world: &mut World, duration: f64, work: u64) -> u64 {
-    let (events, spent) = world.resource_scope(|world, mut goap: Mut<Goap>| {
+fn tick(world: &mut World, duration: f64, may_search: bool) {
+    let events = world.resource_scope(|world, mut goap: Mut<Goap>| {
         let Goap { crowd, links, events, .. } = &mut *goap;
-        crowd.set_work_per_tick(work);
-        if let Err(error) = crowd.tick(duration, world) {
-            tracing::error!("{error}");
-        }
+        let mut left = world.resource::<WorkLeft>().0;
+        left.tick(crowd, duration, may_search, world);
+        world.resource_mut::<WorkLeft>().0 = left;
         links.kept.clear();
         let earlier = events.len();
         events.extend_from_slice(crowd.events());
-        (earlier..events.len(), crowd.stats().work)
+        earlier..events.len()
     });
     // Only now, so that observers find `Goap` in its place.
     for index in events {
         deliver(world, world.resource::<Goap>().events[index].clone());
     }
     world.flush();
-    spent
 }
 
 fn deliver(world: &mut World, event: goap_kit::Event) {

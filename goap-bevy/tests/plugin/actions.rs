@@ -123,3 +123,31 @@ fn roles_apply_and_closures_read_the_ecs() {
     assert!(app.has::<Flee>(free) && !app.has::<Flee>(statue));
     assert!(app.goap().agent(statue).is_ok() && app.goap().agent(unknown).is_err());
 }
+
+#[test]
+fn a_system_names_the_outcome_and_an_unknown_name_fails_the_action() {
+    let succeed_with = |outcome: Option<&str>| {
+        let mut app = bare_app();
+        app.add_plugins(GoapPlugin::new())
+            .extend_goap_domain(|d| {
+                let (open, alarm) = (d.var("open", false), d.var("alarm", false));
+                d.action("force").effect(open.set(true)).outcome("noise", 0.5, [alarm.set(true)]);
+                d.goal("enter", Goal::new(open));
+                Ok(())
+            })
+            .add_goap_action("force", |_| Ok(Flee));
+        let agent = app.world_mut().spawn(GoapAgent::default()).id();
+        app.frames(2);
+        let action = app.action_of(agent);
+        action.succeed_with(outcome, &mut app.world_mut().commands());
+        app.world_mut().flush();
+        assert!(!app.has::<Flee>(agent));
+        app.update();
+        let (end, goap) = (app.log().actions[0].2.clone(), app.goap());
+        let alarm = goap.domain().var::<bool>("alarm").unwrap();
+        (end, goap.agent(agent).unwrap().get(alarm).unwrap())
+    };
+    assert_eq!(succeed_with(Some("noise")), (StepEnd::Succeeded, true));
+    assert_eq!(succeed_with(None), (StepEnd::Succeeded, false));
+    assert_eq!(succeed_with(Some("niose")), (StepEnd::Failed, false));
+}

@@ -1,6 +1,7 @@
 //! The plugin on a real, headless `App`.
 
 mod actions;
+mod channels;
 mod despawning;
 mod disabling;
 mod game;

@@ -1,3 +1,5 @@
+use std::time::Duration;
+
 use bevy_app::prelude::*;
 use bevy_ecs::prelude::*;
 use bevy_time::{Fixed, Time};
@@ -45,8 +47,9 @@ fn the_ticks_of_a_frame_share_its_budget_and_a_hopeless_search_harms_nothing() {
 
     let spent = &app.world().resource::<Spent>().0;
     assert_eq!(spent.len(), 40);
+    // A tick that finds the allowance spent still gets one unit.
     assert!(
-        spent.chunks(4).all(|frame| (1..=500).contains(&frame.iter().sum::<u64>())),
+        spent.chunks(4).all(|frame| (1..=503).contains(&frame.iter().sum::<u64>())),
         "{spent:?}"
     );
     assert!(app.goap().agent(agent).unwrap().is_planning());
@@ -99,4 +102,37 @@ fn with_an_allowance_for_each_tick_the_frame_rate_changes_nothing() {
         (GoapPlugin::new().with_work_per_tick(2), GoapPlugin::new().with_work_per_frame(2));
     assert_eq!(run(&per_tick, 1), run(&per_tick, 4));
     assert_ne!(run(&per_frame, 1), run(&per_frame, 4));
+}
+
+/// The statistics of each tick of the first frame in which a crowd thinks, with four ticks to a frame.
+fn first_frame(plugin: GoapPlugin, agents: usize, target: i64) -> Vec<goap_kit::TickStats> {
+    #[derive(Resource, Default)]
+    struct Ticks(Vec<goap_kit::TickStats>);
+    let mut app = counting_app(plugin, target);
+    app.insert_resource(Time::<Fixed>::from_duration(TICK / 4)).init_resource::<Ticks>();
+    let note = |goap: Res<Goap>, mut ticks: ResMut<Ticks>| ticks.0.push(goap.crowd().stats());
+    app.add_systems(FixedUpdate, note.in_set(GoapSystems::Act));
+    app.world_mut().spawn_batch((0..agents).map(|_| GoapAgent::default()));
+    app.frames(2);
+    app.world_mut().remove_resource::<Ticks>().unwrap().0
+}
+
+#[test]
+fn the_allowance_of_a_frame_covers_choosing_goals_too() {
+    let ticks = first_frame(GoapPlugin::new().with_work_per_frame(40_000), 5000, 2);
+    assert!(ticks.len() == 4 && ticks[3].backlog + ticks[3].pending > 0, "{ticks:?}");
+    assert!(ticks[0].work + ticks[0].thinking > 30_000, "{ticks:?}");
+    // The crowd's minimum is 5,000, and its last piece of work may overdraw that.
+    assert!(ticks[2..].iter().all(|tick| tick.work + tick.thinking < 6000), "{ticks:?}");
+}
+
+#[test]
+fn the_ticks_of_a_frame_share_its_time() {
+    let with_time =
+        |time, target| first_frame(GoapPlugin::new().with_time_per_frame(time), 1, target);
+    assert_eq!(with_time(Duration::from_secs(60), 2)[0].searches, 1);
+    // The search is endless, so the first tick takes all the time that there is.
+    let ticks = with_time(Duration::from_millis(50), -1);
+    assert!(ticks[1..].iter().map(|tick| tick.work).sum::<u64>() <= ticks[0].work, "{ticks:?}");
+    assert!(ticks[3].pending + ticks[3].backlog > 0, "{ticks:?}");
 }
