@@ -37,8 +37,8 @@ impl Candidates {
         Self::new(count, Supply::Nearest(position.id(), from.into_expr().into_node()))
     }
 
-    /// Those that the game supplies, from an index of its own. `supply` is told how many are wanted,
-    /// and may give fewer if it has no more.
+    /// Candidates that your code picks, for example from its own spatial index. `supply` is told how
+    /// many are wanted, and may give fewer if it has no more.
     pub fn supplied(
         count: u32,
         supply: impl Fn(&Scope<'_>, usize) -> Result<Vec<ObjectId>> + Send + Sync + 'static,
@@ -46,7 +46,7 @@ impl Candidates {
         Self::new(count, Supply::Game(Arc::new(supply)))
     }
 
-    /// Lets an agent that finds no plan ask for twice as many, again and again, up to this many.
+    /// If an agent finds no plan, it doubles the number of candidates and searches again, up to `most`.
     pub fn up_to(self, most: u32) -> Self {
         Self(CandidatesDef { most, ..self.0 })
     }

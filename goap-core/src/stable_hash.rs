@@ -6,7 +6,7 @@ use rand_xoshiro::rand_core::{RngCore, SeedableRng};
 use crate::{Args, Goal, Step, Value};
 
 /// A hash that is the same on every platform and in every process, for seeding random choices and
-/// comparing runs. It may change between releases.
+/// comparing runs. Do not store its values, since they may change between releases.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct StableHash(u64);
 

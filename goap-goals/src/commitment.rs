@@ -7,10 +7,10 @@ use crate::chooser::{Note, NoteKind};
 use crate::survey::Survey;
 use crate::{Chooser, Policy, Ranking, Standing};
 
-/// What one agent is set on, and whether it has reason to think again.
+/// One agent's current goal and order, and whether it needs to choose again.
 ///
 /// It remembers which facts its latest ranking read. Tell it what has changed, and rank only while
-/// it [is in doubt](Self::needs_ranking).
+/// it [needs a ranking](Self::needs_ranking).
 ///
 /// ```
 /// use goap_core::*;
@@ -50,7 +50,8 @@ pub struct Commitment {
 }
 
 impl Commitment {
-    /// One with no goal, and so in doubt. Different seeds make different random choices.
+    /// A commitment with no goal yet, which needs a ranking. Different seeds make different random
+    /// choices.
     pub fn new(seed: u64) -> Self {
         Self {
             chooser: Chooser::new(seed),
@@ -102,8 +103,9 @@ impl Commitment {
         are_new.then_some(errors).into_iter().flatten().map(|(_, error)| error)
     }
 
-    /// Notes what a plan for a rival goal costs, if the policy [weighs](Policy::weigh_plan_costs)
-    /// that and no order is in force. Gives `true` if so: rank again to see whether it still wins.
+    /// Notes what a plan costs for a goal other than the current one, if the policy
+    /// [weighs](Policy::weigh_plan_costs) that and no order is in force. Gives `true` if so: rank again
+    /// to see whether the goal still wins.
     ///
     /// # Errors
     ///
@@ -144,12 +146,12 @@ impl Commitment {
         self.invalidate();
     }
 
-    /// How many have failed since the goal was taken up.
+    /// How many plans have failed since the current goal was taken up.
     pub fn failures(&self) -> u32 {
         self.failures
     }
 
-    /// Passes a goal over until its time to retry, or until something that bears on it changes. It
+    /// Passes a goal over until its time to retry, or until a fact that affects it changes. It
     /// fails as [`Chooser::postpone`] does.
     pub fn postpone(&mut self, policy: &Policy, goal: &Goal, now: f64) -> Result<()> {
         let has_others = self.chooser.postponed().any(|other| other != goal);
@@ -158,7 +160,7 @@ impl Commitment {
     }
 
     /// Says that a cost was in the way of the goal that has just been postponed. While it waits,
-    /// changes that [bear on prices](Changes::affect_price) count too.
+    /// changes that [affect prices](Changes::affect_price) count too.
     pub fn watch_prices(&mut self) {
         self.watches_prices = true;
     }
@@ -186,19 +188,22 @@ impl Commitment {
         self.is_undecided
     }
 
-    /// Whether it has targets to score. That calls for a ranking too, but a less pressing one.
+    /// Whether a goal has targets that are new or have changed since they were scored. That calls for a
+    /// ranking too, but less urgently than [`needs_ranking`](Self::needs_ranking) does.
     #[inline]
     pub fn has_targets_to_score(&self) -> bool {
         self.has_news
     }
 
-    /// Puts it in doubt, for a reason that it cannot see.
+    /// Makes it [need a ranking](Self::needs_ranking). Call it after a change that it cannot
+    /// [notice](Self::notice), such as one in the game's context.
     #[inline]
     pub fn invalidate(&mut self) {
         self.is_in_doubt = true;
     }
 
-    /// Ends the doubt, once the agent has acted on the latest ranking or on its order.
+    /// Says that the agent has acted on the latest ranking or on its order, so that it no longer
+    /// [needs a ranking](Self::needs_ranking).
     pub fn mark_decided(&mut self) {
         self.is_in_doubt = false;
         if self.order.is_some() {
@@ -208,8 +213,9 @@ impl Commitment {
         }
     }
 
-    /// Puts it in doubt if a fact behind the scores has changed. A postponed goal that the changes
-    /// bear on then waits at most `wait` in all. Says whether it is in doubt or has such a goal.
+    /// Tells it which facts have changed. If its scores read one of them, it then needs a ranking. A
+    /// postponed goal that they affect waits at most `wait` in all. Gives `true` if it needs a ranking
+    /// or has such a goal.
     pub fn notice(&mut self, changes: &Changes, domain: &Domain, wait: f64) -> bool {
         self.is_in_doubt |= self.facts.meet(changes);
         self.surveys.iter_mut().for_each(|survey| self.is_in_doubt |= survey.notice(changes));
@@ -218,7 +224,8 @@ impl Commitment {
     }
 
     /// Takes note of the targets that have come, changed or been freed, and says whether it now
-    /// [has news](Self::has_targets_to_score). It needs each of the world's [changes](goap_core::World::take_changes_into) once.
+    /// [has targets to score](Self::has_targets_to_score). Pass it each batch of the world's
+    /// [changes](goap_core::World::take_changes_into) once.
     pub fn notice_targets<'a>(&mut self, changes: &Changes, state: impl Into<View<'a>>) -> bool {
         let view = state.into();
         self.surveys
@@ -245,7 +252,7 @@ impl Commitment {
         self.chooser.notes.iter().filter_map(Note::until).fold(f64::INFINITY, f64::min)
     }
 
-    /// Ends the cooldowns and postponements that are over, which puts it in doubt.
+    /// Ends the cooldowns and postponements that are over. If there were any, it needs a ranking.
     pub fn expire(&mut self, now: f64) {
         self.is_in_doubt |= self.chooser.expire(now);
     }

@@ -40,7 +40,7 @@ impl Policy {
         Self { selector: (!is_usual).then(|| Arc::new(selector) as _), ..self }
     }
 
-    /// Sets the share by which a rival of the same tier must beat the current goal.
+    /// Sets the share by which another goal of the same tier must beat the current one.
     pub fn inertia(self, share: f64) -> Self {
         Self { inertia: share, ..self }
     }

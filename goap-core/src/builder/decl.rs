@@ -58,9 +58,9 @@ impl<T: ValueType> Decl<T> {
         self
     }
 
-    /// Has agents know it only as they last [observed](crate::ViewMut::observe) it or were
-    /// [told](crate::ActionBuilder::tells). Until then they take it to have the value that is declared
-    /// here. It is also [shared](Self::shared) and [sensed](Self::sensed).
+    /// Hides the true value from agents. Each knows only what it last
+    /// [observed](crate::ViewMut::observe) or was [told](crate::ActionBuilder::tells), and until then
+    /// assumes the declared value. It is also [shared](Self::shared) and [sensed](Self::sensed).
     ///
     /// A [`Sighting`](crate::Sighting) reads whether it is known, and how old that knowledge is.
     #[must_use]

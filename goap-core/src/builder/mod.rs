@@ -318,7 +318,8 @@ impl DomainBuilder {
         self.resources.push((object_type, resource));
     }
 
-    /// Has agents consider only a few objects of this type and its subtypes.
+    /// Limits the objects of this type and its subtypes that an agent considers, for example to the
+    /// nearest five. See [`Candidates`](crate::Candidates).
     pub fn candidates(&mut self, object_type: ObjectType, candidates: crate::Candidates) {
         self.candidates.push((object_type, candidates.0));
     }

@@ -6,8 +6,8 @@ use crate::schema::{Declaration, FieldDef};
 use crate::{Assign, Attribute, Decl, FieldId, ObjectType, Sighting, VarId};
 
 impl DomainBuilder {
-    /// For conditions, costs, scores and effects on what an agent knows of a variable or field that
-    /// was declared [observed](Decl::observed).
+    /// Gives a [`Sighting`] of an [observed](Decl::observed) variable or field, from which you build
+    /// conditions, costs, scores and effects about what the agent knows of it.
     pub fn sighting(&mut self, fact: impl Assign) -> Sighting {
         let fact = fact.expr().into_node();
         let def = self.schema.sighting_of(&fact).unwrap_or_else(|error| {

@@ -40,7 +40,8 @@ pub struct RivalDef {
 }
 
 impl Rival {
-    /// One who has these actions, leaving the agent the rest, and wins when `condition` is true.
+    /// A rival who uses the actions in this set, while the agent uses all the others. It wins when
+    /// `condition` is true.
     pub fn new(actions: ActionSet, condition: impl IntoExpr<bool>) -> Self {
         Self(RivalDef { actions, wants: Conditions::default(), evaluate: None }).wants(condition)
     }
@@ -52,7 +53,7 @@ impl Rival {
     }
 
     /// Scores an unfinished position, for a search that cannot see to the end. Higher is better for
-    /// the agent, and a draw is worth 0. So is every position, without this.
+    /// the agent, and a draw is worth 0. By default every unfinished position scores 0.
     pub fn evaluate(mut self, score: impl IntoExpr<f64>) -> Self {
         self.0.evaluate = Some(score.into_expr().into_node());
         self

@@ -29,7 +29,7 @@ impl Goal {
         self.edit(|def| def.selection.priority = tier)
     }
 
-    /// The tier that its [priority](Self::priority) puts it in.
+    /// The number that was given to [`priority`](Self::priority).
     pub fn tier(&self) -> i64 {
         self.def.selection.priority
     }
@@ -52,14 +52,14 @@ impl Goal {
         self.edit(|def| def.selection.cooldown = time)
     }
 
-    /// Ends it for an agent that has achieved it, even if it stops being met. A goal with parameters
-    /// ends target by target.
+    /// Makes it a one-off goal: an agent that has achieved it never chooses it again, even if it stops
+    /// being met. A goal with parameters is achieved once for each target.
     #[must_use]
     pub fn once(self) -> Self {
         self.edit(|def| def.selection.once = true)
     }
 
-    /// Whether it ends [once](Self::once) achieved.
+    /// Whether it is a [one-off](Self::once) goal.
     pub fn is_once(&self) -> bool {
         self.def.selection.once
     }
