@@ -93,7 +93,9 @@ fn commands_print_what_is_shown() {
         let (page, folder) = (fs::read_to_string(&path).unwrap().replace('\r', ""), playground());
         for Block { language, file_name, text } in blocks(&page) {
             if let Some(name) = file_name {
-                fs::write(folder.join(name), text).unwrap();
+                let file = folder.join(name);
+                fs::create_dir_all(file.parent().unwrap()).unwrap();
+                fs::write(file, text).unwrap();
             } else if language == "sh" {
                 for line in text.lines().filter_map(|line| line.strip_prefix("goap ")) {
                     let (succeeded, printed) = run(line, &folder);
