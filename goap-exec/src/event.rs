@@ -98,7 +98,8 @@ pub enum PlanEnd {
     /// A step turned out otherwise than it assumed, or the rival has moved. That is no failure. If
     /// its [policy](Plan::policy) allowed for this, the next plan starts at once.
     Diverted,
-    /// Chance has brought a state in which its policy gives up.
+    /// Chance has brought a state in which its policy gives up. The world may have changed since the
+    /// policy was made, so another search may still find a way.
     GaveUp,
 }
 

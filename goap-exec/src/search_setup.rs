@@ -24,7 +24,7 @@ pub struct SearchSetup {
 }
 
 impl SearchSetup {
-    /// None yet, as for a goal's first search.
+    /// A setup that has learned nothing yet, as for a goal's first search.
     pub fn new() -> Self {
         Self::default()
     }

@@ -44,7 +44,7 @@ impl Stage {
         self.seed = seed;
     }
 
-    /// That seed.
+    /// The seed from which the outcomes of steps are drawn.
     pub fn seed(&self) -> u64 {
         self.seed
     }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use goap_core::{Error, ErrorKind, Flaw, InvalidPlan, Plan, Step};
+use goap_core::{Error, ErrorKind, Flaw, GameVerdict, InvalidPlan, Plan, Step};
 
 use crate::Limit;
 
@@ -33,6 +33,13 @@ pub enum NoPlan {
     },
     /// The request was at fault, or evaluating the domain failed.
     Error(Error),
+    /// The best plan is one that [gives up](Plan::gives_up) at once. A planner answers with that
+    /// plan, and an agent's events report it as this.
+    #[non_exhaustive]
+    Futile {
+        /// How the game has ended, if the goal has a rival.
+        verdict: Option<GameVerdict>,
+    },
 }
 
 impl NoPlan {
@@ -49,6 +56,11 @@ impl NoPlan {
     /// The strategy cannot handle what `reason` names.
     pub fn unsupported(reason: impl Into<String>) -> Self {
         Self::Unsupported { reason: reason.into() }
+    }
+
+    /// [`Futile`](Self::Futile), if this plan gives up at once.
+    pub fn futile(plan: &Plan) -> Option<Self> {
+        plan.gives_up().then(|| Self::Futile { verdict: plan.verdict() })
     }
 
     /// Whether it is proved that no plan exists.
@@ -86,6 +98,11 @@ impl fmt::Display for NoPlan {
             Self::GaveUp { limit, .. } => write!(f, "gave up: {limit}"),
             Self::Unsupported { reason } => write!(f, "unsupported: {reason}"),
             Self::Error(error) => error.fmt(f),
+            Self::Futile { verdict } => f.write_str(match verdict {
+                Some(GameVerdict::Loss) => "the game is lost",
+                Some(_) => "the game is drawn",
+                None => "giving up is best: no plan exists, or each is dearer than `failure_cost`",
+            }),
         }
     }
 }

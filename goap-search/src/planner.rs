@@ -5,8 +5,8 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Instant;
 
-use goap_core::internal::{Inner, performed_after, performed_target};
-use goap_core::{Error, ErrorKind, Goal, Plan, Step, View, World};
+use goap_core::internal::{Access, Inner, narrowed, performed_after, performed_target, relevance};
+use goap_core::{Error, ErrorKind, Goal, Kind, Plan, Step, View, World};
 
 use crate::creation::CreationCheck;
 use crate::forward::refuse_what_is_beyond;
@@ -80,7 +80,7 @@ impl Planner {
     /// request is reported by the first [`advance`](Self::advance).
     pub fn start(&mut self, request: Request<'_>) {
         self.meter = Meter::new(*request.budget());
-        self.is_narrowed = request.state().world().is_narrowed();
+        self.is_narrowed = request.is_narrowed();
         self.partial_start = request.wants_partial_plan().then(|| request.state().snapshot());
         self.race = (!request.rivals.is_empty()).then(|| Race::new(self.strategy.clone()));
         // Idle until the engine has started, in case a user's engine panics.
@@ -259,6 +259,44 @@ impl fmt::Debug for Planner {
             .field("running", &self.is_running())
             .field("stats", &self.stats())
             .finish()
+    }
+}
+
+impl Request<'_> {
+    /// Whether its world has been [narrowed](World::narrow) by objects that a plan might have used.
+    #[inline]
+    pub fn is_narrowed(&self) -> bool {
+        let mut goals = std::iter::once(self.goal()).chain(self.rivals);
+        self.state().world().is_narrowed() && goals.any(|goal| self.may_miss_objects(goal))
+    }
+
+    /// Narrowing limits the arguments of steps, and the cases that a fact which holds an object is
+    /// split into.
+    fn may_miss_objects(&self, goal: &Goal) -> bool {
+        let (world, def) = (self.state().world(), goal.def());
+        let domain = world.domain().def();
+        let is_cut = |kind| matches!(kind, Kind::Object(Some(of)) if narrowed(world, of).is_some());
+        let (mut binds, mut reads) = (false, false);
+        let mut note = |access: Access| {
+            reads |= access.attribute().is_none_or(|attribute| {
+                domain.schema.declarations_of(attribute).any(|it| is_cut(it.kind))
+            });
+        };
+        let is_rivals = |id| def.rival.as_ref().is_some_and(|rival| rival.actions.contains(id));
+        for &id in &relevance(goal, world.domain()).actions {
+            if self.modifiers().allows(id) || is_rivals(id) {
+                let action = &domain.actions[id.index()];
+                binds |=
+                    action.params.iter().any(|it| is_cut(domain.schema.params[it.index()].kind));
+                Access::of_action_reads(action, &mut note);
+            }
+        }
+        let aims = def.wants.entries().iter().chain(def.degree.iter().map(|it| &it.number));
+        let aims = aims.chain(def.rival.iter().flat_map(|rival| rival.expressions()));
+        aims.for_each(|node| Access::of_reads(node, &mut note));
+        let effects = domain.events.iter().flat_map(|event| &event.effects);
+        effects.for_each(|effect| Access::of_effect_reads(effect, &mut note));
+        binds || reads
     }
 }
 

@@ -34,16 +34,20 @@ fn after_a_miss_the_next_step_starts_with_no_new_search() {
     assert_eq!(agent.run(1).count("searched"), 1);
     let (loaded, mut log) = (count(&agent, "loaded"), report(&mut agent, None));
     assert_eq!((count(&agent, "loaded"), count(&agent, "target")), (loaded - 1, 3));
-    assert_eq!(log.with("shoot").first().map(String::as_str), Some("1 shoot succeeded"));
+    assert_eq!(
+        log.with("shoot").first().map(String::as_str),
+        Some("1 shoot finished with none of its outcomes")
+    );
     assert_eq!(log.starts(), ["1 shoot"]);
 
     // However often it misses, it neither searches nor counts that as failing, until it is out of rounds.
     while agent.running().is_some() {
+        assert_eq!(log.count("searched"), 0);
         log.0.extend(report(&mut agent, None).0);
     }
     assert_eq!((count(&agent, "loaded"), count(&agent, "spare_clips")), (0, 0));
-    assert_eq!((log.count("searched"), log.count("goal down was given up")), (0, 1));
-    assert_eq!(log.count("plans "), log.count("plan took another turn"));
+    assert_eq!((log.count("giving up is best"), log.count("goal down was given up")), (1, 1));
+    assert_eq!(log.count("plans "), log.count("did not have the outcome that it assumed"));
 }
 
 #[test]
@@ -91,7 +95,7 @@ fn squad(domain: &Domain, size: usize, seed: u64) -> Crowd {
 fn draws_come_from_the_seed() {
     let run = |seed| squad(&marksman(""), 12, seed).run(10);
     assert!(run(1) == run(1) && run(1) != run(2));
-    let outcomes = |agent| run(1).of(AgentId::from_bits(agent)).with("shoot succeeded");
+    let outcomes = |agent| run(1).of(AgentId::from_bits(agent)).with("shoot succeeded: ");
     assert!((1..12).any(|agent| outcomes(agent) != outcomes(0)));
 }
 
@@ -236,7 +240,7 @@ fn a_policy_may_create_objects_whose_fields_are_left_to_chance() {
         agent.set_seed(seed);
         let log = agent.run(40);
         assert_eq!((log.count("goal dine achieved"), log.count("failed")), (1, 0));
-        casts.push(log.count("succeeded") - 1);
+        casts.push(log.count("started") - 1);
         let fish = agent.world().objects_of(domain.object_type("fish").unwrap()).unwrap().len();
         assert_eq!(casts.last(), Some(&fish));
     }

@@ -6,6 +6,8 @@ mod bad_input;
 mod beliefs;
 mod chance;
 mod choosing;
+#[cfg(feature = "serde")]
+mod combined;
 mod creating;
 mod errands;
 mod footprint;

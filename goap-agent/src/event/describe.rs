@@ -1,6 +1,9 @@
 //! Events as sentences.
 
-use goap_core::{AgentId, Belief, Goal, InvalidPlan, ObjectId, Plan, Step, Value, World};
+use goap_core::reflect::{ActionInfo, GoalInfo};
+use goap_core::{
+    AgentId, Belief, Error, ErrorKind, Flaw, Goal, InvalidPlan, ObjectId, Plan, Step, Value, World,
+};
 use goap_exec::{PlanEnd, StepEnd};
 
 use super::{Event, EventKind, GoalEnd};
@@ -35,6 +38,11 @@ impl Event {
             EventKind::OrderEnded { goal, reason } => {
                 format!("order {} {}", goal.describe(world), goal_end(reason, world))
             }
+            EventKind::PlanStarted { plan }
+                if plan.verdict().is_some() && plan.steps().is_empty() =>
+            {
+                "plans to wait for the rival".into()
+            }
             EventKind::PlanStarted { plan } => format!("plans {}", plan.describe(world)),
             EventKind::PlanEnded { plan, reason } => {
                 format!("plan {}", plan_end(reason, plan, world))
@@ -65,7 +73,9 @@ impl Event {
             }
             EventKind::Quoted { step, helper, price } => {
                 let quote = match (helper.map(AgentId::index), price) {
-                    (Some(helper), Some(price)) => format!("agent {helper} would spend {price}"),
+                    (Some(helper), Some(price)) => {
+                        format!("agent {helper} would spend {}", (price * 1e3).round() / 1e3)
+                    }
                     (Some(helper), None) => format!("agent {helper} has no plan"),
                     (None, _) => "nobody can be asked".into(),
                 };
@@ -104,12 +114,18 @@ fn goal_end(reason: &GoalEnd, world: &World) -> String {
 fn plan_end(reason: &PlanEnd, plan: &Plan, world: &World) -> String {
     match reason {
         PlanEnd::Completed => "completed".into(),
-        PlanEnd::Diverted => "took another turn".into(),
-        PlanEnd::GaveUp => "gave up".into(),
+        PlanEnd::Diverted
+            if GoalInfo::new(plan.goal(), world).is_ok_and(|it| it.rival().is_some()) =>
+        {
+            "ended: the rival's turn is over".into()
+        }
+        PlanEnd::Diverted => "ended: a step did not have the outcome that it assumed".into(),
+        PlanEnd::GaveUp => "ended: its policy gives up after that outcome".into(),
         PlanEnd::StepFailed { step, .. } => format!("failed at step {}", step + 1),
         PlanEnd::WaitedTooLong { step, .. } => format!("waited too long for step {}", step + 1),
         PlanEnd::Invalid { step, flaw, .. } => {
-            format!("broke: {}", InvalidPlan::new(world, plan, *step, flaw.clone()))
+            let flaw = root_cause(flaw, step.and_then(|index| plan.steps().get(index)), world);
+            format!("broke: {}", InvalidPlan::new(world, plan, *step, flaw))
         }
         PlanEnd::Interrupted(cause) => format!("was interrupted: {cause}"),
         _ => "ended".into(),
@@ -121,15 +137,36 @@ fn step_end(reason: &StepEnd, step: &Step, world: &World) -> String {
         StepEnd::Succeeded if let Some(name) = step.outcome(world.domain()) => {
             format!("succeeded: {name}")
         }
+        StepEnd::Succeeded
+            if ActionInfo::new(world.domain(), step.action())
+                .is_ok_and(|action| action.outcomes().next().is_some()) =>
+        {
+            "finished with none of its outcomes".into()
+        }
         StepEnd::Succeeded => "succeeded".into(),
         StepEnd::Failed => "failed".into(),
         StepEnd::LetDown => "failed: another agent did not do its share".into(),
         StepEnd::TimedOut => "timed out".into(),
         StepEnd::LostCondition(flaw) => {
+            let flaw = root_cause(flaw, Some(step), world);
             format!("failed: {}", flaw.describe(world, &Goal::default(), Some(step)))
         }
         StepEnd::Interrupted(cause) => format!("was interrupted: {cause}"),
         StepEnd::Error(error) => format!("failed: {error}"),
         _ => "ended".into(),
+    }
+}
+
+/// A removed object reads as `none`, which says little about why its step cannot go on.
+fn root_cause(flaw: &Flaw, step: Option<&Step>, world: &World) -> Flaw {
+    let is_removed = |it: &Value| matches!(*it, Value::Object(Some(it)) if !world.has_object(it));
+    match flaw {
+        Flaw::ThroughNone if step.is_some_and(|step| step.args().values().any(is_removed)) => {
+            Flaw::Error(Error::new(
+                ErrorKind::RemovedObject,
+                "one of its arguments has been removed",
+            ))
+        }
+        _ => flaw.clone(),
     }
 }

@@ -42,7 +42,8 @@ pub enum EventKind {
     /// It scored its goals. Sent only while [recording](crate::Crowd::record_rankings).
     #[non_exhaustive]
     Ranked { ranking: Arc<Ranking> },
-    /// A search for this goal ended, with a plan unless `failure` says why not.
+    /// A search for this goal ended, with a plan unless `failure` says why not. A plan that gives up
+    /// at once counts as none, and is [`NoPlan::Futile`].
     #[non_exhaustive]
     Searched { goal: Goal, failure: Option<Box<NoPlan>>, stats: Stats },
     /// It took up a goal for which it has a plan. One that was ordered has no score.
@@ -87,7 +88,8 @@ pub enum EventKind {
     /// known is no event.
     #[non_exhaustive]
     Learned { belief: Box<Belief> },
-    /// Another agent [told](goap_core::ActionBuilder::tells) it something newer than it knew.
+    /// Another agent [told](goap_core::ActionBuilder::tells) it something newer than it knew, or
+    /// passed that on with a request or its result.
     #[non_exhaustive]
     Heard { belief: Box<Belief>, from: AgentId },
     /// It no longer knows an observed fact.
@@ -134,7 +136,8 @@ pub enum GoalEnd {
 }
 
 impl Event {
-    /// The step as text, if this is the end of one that a change of domain dropped.
+    /// If this is a `StepEnded` for a step whose action a reload or load removed, that step as text.
+    /// The event's own `step` is then of the old domain, or after a load a placeholder `wait`.
     pub fn dropped_step(&self) -> Option<&str> {
         self.dropped_step.as_deref().map(String::as_str)
     }

@@ -1,6 +1,7 @@
 //! Driving the executor, and following what it does.
 
-use goap_core::Modifiers;
+use goap_core::reflect::GoalInfo;
+use goap_core::{Modifiers, World};
 use goap_exec::{Executor, InterruptCause, PlanEnd, PlanMonitor, Scene, StepEnd};
 
 use super::{Mind, Turn};
@@ -92,6 +93,12 @@ impl Mind {
         }
     }
 
+    /// Whether its plans have limits, which a new search would grant afresh.
+    fn has_limits(&self, world: &World) -> bool {
+        let goal = self.commitment.current().and_then(|goal| GoalInfo::new(goal, world).ok());
+        self.role.budget().length().is_some() || goal.is_some_and(|it| !it.limits().is_empty())
+    }
+
     fn after_plan(&mut self, reason: PlanEnd, turn: &mut Turn<'_>) {
         self.commitment.invalidate();
         match reason {
@@ -102,12 +109,13 @@ impl Mind {
             // The ranking decides whether the new role keeps the goal.
             PlanEnd::Interrupted(InterruptCause::RoleChanged) => {}
             PlanEnd::Interrupted(cause) => self.end_goal(GoalEnd::Interrupted(cause), turn),
-            PlanEnd::GaveUp => {
+            PlanEnd::GaveUp if self.has_limits(&turn.shared.world) => {
                 let Some(goal) = self.commitment.current().cloned() else { return };
                 self.set_aside(&goal, GoalEnd::GivenUp, turn);
             }
             _ => {
-                if reason != PlanEnd::Diverted {
+                // A policy knows only the facts and candidates of its search, so the next has the last word.
+                if !matches!(reason, PlanEnd::Diverted | PlanEnd::GaveUp) {
                     self.commitment.plan_failed();
                 }
                 let Some(goal) = self.commitment.current().cloned() else { return };

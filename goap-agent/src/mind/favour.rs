@@ -3,7 +3,7 @@
 //! A request is weighed once. The agent then keeps its word, whatever the scores of that tier do, so
 //! the goal takes no part in its rankings.
 
-use goap_core::{AgentId, Goal, Teamwork};
+use goap_core::{AgentId, Belief, Goal, Teamwork};
 use goap_exec::{Executor, Outcome};
 use goap_goals::Candidate;
 
@@ -36,12 +36,22 @@ impl Favour {
 }
 
 impl Mind {
-    /// It must have no other favour to do.
-    pub fn accept(&mut self, asker: AgentId, goal: Goal, score: f64, turn: &mut Turn<'_>) {
+    /// It must have no other favour to do. The `briefing` is what the asker has seen of the matter.
+    pub fn accept(
+        &mut self,
+        asker: AgentId,
+        goal: Goal,
+        score: f64,
+        briefing: &[Belief],
+        turn: &mut Turn<'_>,
+    ) {
         let tier = self.own_aims().map(Goal::tier).fold(goal.tier(), i64::max);
         let outranks_order = self.commitment.ordered().is_some();
         self.pass_time(turn);
         self.emit(turn, EventKind::RequestAccepted { asker, goal: goal.clone() });
+        for belief in briefing {
+            self.learn_from(asker, belief, turn.now, turn.shared);
+        }
         self.favour = Some(Box::new(Favour { asker, goal, score, tier, outranks_order }));
         self.stop_searching(Thinking::Content, turn);
         self.choose(turn);

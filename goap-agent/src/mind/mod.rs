@@ -101,8 +101,9 @@ pub(crate) struct Search {
     /// Whether it is for an order, from the end of a step that cannot be interrupted.
     pub is_early: bool,
     pub setup: SearchSetup,
-    /// How often it has asked for more [candidates](goap_core::Candidates).
+    /// How often it has asked for more [candidates](goap_core::Candidates), for itself or for a quote.
     pub doublings: u32,
+    /// Whether another doubling would add to the latest question, which may be that of a quote.
     pub has_more_candidates: bool,
     /// The quote that it awaits before it goes on.
     pub quoting: Option<Quoting>,

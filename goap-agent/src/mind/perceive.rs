@@ -1,6 +1,6 @@
 //! Forgetting, and reporting what an agent has learned, forgotten and told.
 
-use goap_core::{Place, Step, Value};
+use goap_core::{AgentId, Belief, Place, Step, Value};
 
 use super::{Mind, Turn};
 use crate::crowd::Telling;
@@ -61,18 +61,27 @@ impl Mind {
     /// Says whether that was meant for it, and newer than what it knew.
     pub fn listen(&mut self, telling: &Telling, now: f64, shared: &mut Shared) -> bool {
         let (group, value): &(Place, Value) = &telling.group;
-        if self.is_leaving() || self.view(&shared.world).get(*group).as_ref() != Ok(value) {
-            return false;
-        }
+        !self.is_leaving()
+            && self.view(&shared.world).get(*group).as_ref() == Ok(value)
+            && self.learn_from(telling.teller, &telling.belief, now, shared)
+    }
+
+    /// Takes over another agent's sighting, and says whether that was newer than what it knew.
+    pub fn learn_from(
+        &mut self,
+        from: AgentId,
+        belief: &Belief,
+        now: f64,
+        shared: &mut Shared,
+    ) -> bool {
         self.report_news(now, shared);
         let state = shared.world.view_mut_as(&mut self.state);
-        if state.and_then(|mut state| state.hear(&telling.belief)) != Ok(true) {
+        if state.and_then(|mut state| state.hear(belief)) != Ok(true) {
             return false;
         }
         // The event below says more than that it has learned something.
         self.state.take_belief_changes().for_each(drop);
-        let (belief, from) = (telling.belief.clone().into(), telling.teller);
-        shared.emit(now, self.id, EventKind::Heard { belief, from });
+        shared.emit(now, self.id, EventKind::Heard { belief: belief.clone().into(), from });
         true
     }
 }

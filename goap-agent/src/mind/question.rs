@@ -4,7 +4,7 @@ use std::any::Any;
 use std::cell::Cell;
 
 use goap_core::{Goal, Modifiers, Result, StableHash, World};
-use goap_search::Question;
+use goap_search::{Question, Request};
 
 use super::{Mind, Thinking};
 use crate::event::EventKind;
@@ -19,7 +19,7 @@ const WORK_PER_LOOK: u64 = 3;
 /// What came of putting a question, beside the question.
 pub(crate) struct Asked {
     pub work: u64,
-    has_more_candidates: Result<bool>,
+    pub has_more_candidates: Result<bool>,
 }
 
 impl Mind {
@@ -56,7 +56,8 @@ impl Mind {
                 state = after;
             }
         }
-        let asked = self.narrow(&mut state, &search.goal, search.doublings, shared, game);
+        let asked =
+            self.narrow(&mut state, &search.goal, &modifiers, search.doublings, shared, game);
         Some((self.ask(self, state, modifiers, shared)?, asked))
     }
 
@@ -75,6 +76,7 @@ impl Mind {
         &self,
         state: &mut World,
         goal: &Goal,
+        modifiers: &Modifiers,
         doublings: u32,
         shared: &Shared,
         game: &dyn Any,
@@ -84,6 +86,8 @@ impl Mind {
             looks.set(looks.get() + 1);
             !self.is_taken(object, shared)
         });
+        let request = Request::new(&*state, goal).with_modifiers(modifiers);
+        let has_more_candidates = has_more_candidates.map(|more| more && request.is_narrowed());
         let work = WORK_TO_ASK
             + shared.timeline.stage().claims().full_resource_count() as u64 / 6
             + u64::from(state.is_narrowed()) * WORK_TO_NARROW

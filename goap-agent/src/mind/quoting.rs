@@ -2,7 +2,8 @@
 //!
 //! The search for a quote takes the agent's own place in the queue, and so its share of the allowance.
 
-use goap_core::{AgentId, Domain, Plan, Step};
+use goap_core::reflect::GoalInfo;
+use goap_core::{AgentId, Domain, Plan, Step, World};
 use goap_search::{Answer, SearchQueue};
 
 use super::search::mistake;
@@ -52,16 +53,20 @@ impl Mind {
         self.thinking.search().into_iter().for_each(|search| queue.push(self.id, search.urgency));
     }
 
-    /// Takes the answer as the quote that it awaits, and goes back to its own search.
+    /// Takes the answer as the quote that it awaits, and goes back to its own search. If the helper
+    /// would try more candidates, so does the quote.
     pub(super) fn hear_quote(&mut self, answer: &Answer, turn: &mut Turn<'_>) {
-        let Some(search) = self.thinking.search() else { return };
+        let Thinking::Searching(search) = &mut self.thinking else { return };
+        if search.widen_after(&answer.result, &turn.shared.world) {
+            return self.line_up_again(turn.queue);
+        }
         if let Some(error) = answer.result.as_ref().err().and_then(mistake) {
             let error = error.within("a quote for", search.goal.name());
             self.emit(turn, EventKind::Error { error });
         }
         self.line_up_again(turn.queue);
-        let plan = answer.result.as_ref().ok().filter(|plan| !plan.gives_up());
-        self.note_quote(plan.map(Plan::cost), turn.shared);
+        let price = answer.result.as_ref().ok().and_then(|plan| price_of(plan, &turn.shared.world));
+        self.note_quote(price, turn.shared);
     }
 
     pub fn note_quote(&mut self, price: Option<f64>, shared: &mut Shared) {
@@ -70,4 +75,12 @@ impl Mind {
         search.setup.quote(&step, price);
         shared.emit(shared.world.now(), self.id, EventKind::Quoted { step, helper, price });
     }
+}
+
+/// What a helper spends for each success. The cost of failing steers its policy, but nobody pays it.
+fn price_of(plan: &Plan, world: &World) -> Option<f64> {
+    let Some(first) = plan.policy() else { return Some(plan.cost()) };
+    let failure_cost = GoalInfo::new(plan.goal(), world).ok()?.failure_cost();
+    let spent = (plan.cost() - (1.0 - first.success()) * failure_cost).max(0.0);
+    (!plan.gives_up()).then(|| spent / first.success())
 }

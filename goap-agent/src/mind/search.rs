@@ -1,6 +1,7 @@
 //! Lining up for a plan, and acting on the answer.
 
-use goap_core::{Error, ErrorKind, GameVerdict, Goal, Plan};
+use goap_core::reflect::GoalInfo;
+use goap_core::{Error, ErrorKind, GameVerdict, Goal, Plan, World};
 use goap_exec::{Executor, Offer, Precheck, Refusal, SearchSetup};
 use goap_goals::Candidate;
 use goap_search::{Answer, Limit, NoPlan};
@@ -29,6 +30,20 @@ impl Search {
             quoting: None,
         }
     }
+
+    /// Doubles the candidates if there are more and they might give a better answer. Says whether it did.
+    pub(super) fn widen_after(&mut self, answer: &Result<Plan, NoPlan>, world: &World) -> bool {
+        let widens = self.has_more_candidates
+            && match answer {
+                Ok(plan) => leads_nowhere(plan, world),
+                // Among more objects, a search would only run out sooner.
+                Err(reason) => reason.limit().is_some_and(|limit| {
+                    !matches!(limit, Limit::Work | Limit::Memory | Limit::Deadline)
+                }),
+            };
+        self.doublings += u32::from(widens);
+        widens
+    }
 }
 
 impl Mind {
@@ -55,20 +70,20 @@ impl Mind {
         let Some(mut search) = self.thinking.take_search() else { return };
         turn.shared.stats.thinking += WORK_TO_HEAR;
         self.pass_time(turn);
-        let (goal, failure) =
-            (search.goal.clone(), answer.result.as_ref().err().cloned().map(Box::new));
+        let widens = search.widen_after(&answer.result, &turn.shared.world);
+        let failure = match &answer.result {
+            Ok(_) if widens => Some(NoPlan::gave_up(Limit::Candidates)),
+            Ok(plan) => NoPlan::futile(plan),
+            Err(reason) => Some(reason.clone()),
+        };
+        let (goal, failure) = (search.goal.clone(), failure.map(Box::new));
         self.emit(turn, EventKind::Searched { goal, failure, stats: answer.stats });
         if let Some(error) = answer.result.as_ref().err().and_then(mistake) {
             let error = error.within("the search for", search.goal.name());
             self.emit(turn, EventKind::Error { error });
         }
         match answer.result {
-            Err(reason)
-                if search.has_more_candidates && reason.limit() == Some(Limit::Candidates) =>
-            {
-                search.doublings += 1;
-                self.begin_search(*search, turn);
-            }
+            _ if widens => self.begin_search(*search, turn),
             Ok(plan)
                 if turn.shared.has_teamwork
                     && search.awaits_quote_for(&plan, &turn.shared.domain) =>
@@ -218,6 +233,20 @@ impl Mind {
             let wait = self.role.0.think_interval.max(turn.now.next_up() - turn.now);
             self.commitment.retry_within(&search.goal, wait);
         }
+    }
+}
+
+/// Whether it gives up, is sure not to win, or has no move for the agent in a game that is still open.
+fn leads_nowhere(plan: &Plan, world: &World) -> bool {
+    match plan.verdict() {
+        None => plan.gives_up(),
+        Some(GameVerdict::Win) => false,
+        Some(GameVerdict::Unknown) => {
+            let rival = GoalInfo::new(plan.goal(), world).ok().and_then(GoalInfo::rival);
+            let first = plan.steps().first().zip(rival);
+            first.is_none_or(|(step, rival)| rival.actions.contains(step.action()))
+        }
+        Some(_) => true,
     }
 }
 

@@ -51,8 +51,8 @@ impl ActionBuilder<'_> {
         self
     }
 
-    /// Says who may take this part of a joint action and what that is worth to them, by the
-    /// [`when`](Goal::when), [`utility`](Goal::utility) and [`priority`](Goal::priority) of `terms`.
+    /// Sets the terms on which an agent agrees to perform this part. `terms` is a `Goal` only in order
+    /// to carry [`when`](Goal::when), [`utility`](Goal::utility) and [`priority`](Goal::priority).
     /// Those are read in the state of the agent who is asked, and can use the part's parameters.
     pub fn recruits(mut self, terms: Goal) -> Self {
         self.teamwork().recruits = Some(terms);
@@ -65,6 +65,9 @@ impl ActionBuilder<'_> {
     /// The goal is read in the other agent's state, and can use the action's parameters. Its
     /// [`when`](Goal::when) says who can be asked. What the other's plan would cost is added to the
     /// step's price.
+    ///
+    /// The step's effects on [observed](crate::Decl::observed) facts change only what the asker
+    /// remembers. Changing the truth is the other agent's work.
     ///
     /// ```
     /// # use goap_core::*;
@@ -208,6 +211,15 @@ fn check_partners(lead: &ActionDef, actions: &[ActionDef], schema: &Schema) -> R
                 (Kind::Object(Some(own)), Kind::Object(Some(of))) => schema.is_a(own, of),
                 _ => kind == wanted.kind,
             };
+            let mut created = lead.params.iter().map(|param| &schema.params[param.index()]);
+            if created.any(|own| own.name == wanted.name && own.creates.is_some()) {
+                return Err(error!(
+                    TypeMismatch,
+                    "its part `{}` cannot name `{}`, which does not exist until this action creates it",
+                    part.name,
+                    wanted.name
+                ));
+            }
             if !own.any(|own| own.name == wanted.name && fits(own.kind)) {
                 return Err(error!(
                     TypeMismatch,

@@ -36,7 +36,7 @@ impl Sighting {
     }
 
     /// How long ago it was seen, by this agent or by whoever told it. For a fact that is not known,
-    /// that is the time plus a billion.
+    /// the age is over a billion, so that `age < 5` is false.
     pub fn age(&self) -> Expr<f64> {
         Expr::leaf(self.def.age(&self.fact))
     }

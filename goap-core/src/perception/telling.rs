@@ -1,13 +1,14 @@
-//! Actions by which an agent passes on what it has seen.
+//! Passing on what an agent has seen, by an action or with a request.
 
 use std::any::Any;
 
+use crate::analysis::Access;
 use crate::error::{Result, defined, error, guarded};
 use crate::expr::check::Checker;
 use crate::expr::node::Node;
 use crate::rules::Env;
 use crate::schema::Schema;
-use crate::{ActionBuilder, Assign, Belief, Step, Var, VarId, View};
+use crate::{ActionBuilder, Assign, Belief, Goal, Step, Var, VarId, View};
 
 /// A fact that an action tells, and the variable that its hearers have in common with the teller.
 #[derive(Clone, Debug)]
@@ -58,5 +59,40 @@ impl View<'_> {
             }
         }
         Ok(told)
+    }
+
+    /// What the agent remembers of the observed facts that a [request](Step::requests) reads, in its
+    /// conditions, its score and the actions that it asks to have performed.
+    pub fn beliefs_read_by(self, request: &Goal) -> Vec<Belief> {
+        let mut beliefs = Vec::from_iter(self.beliefs());
+        if beliefs.is_empty() {
+            return beliefs;
+        }
+        let (world, def, mut reads) = (self.world(), &request.def, Vec::new());
+        let selection = &def.selection;
+        let conditions = def.wants.entries().iter().chain(selection.when.entries());
+        let numbers = def.degree.iter().map(|degree| &degree.number).chain([&selection.utility]);
+        let inputs = selection.considerations.iter().map(|it| &it.input);
+        for mut node in conditions.chain(numbers).chain(inputs).cloned() {
+            node.bind(request.args());
+            Access::of_reads(&node, &mut |access| reads.push(access));
+        }
+        for action in def.perform.iter().filter_map(|&id| world.domain().0.action(id).ok()) {
+            let mut action = action.clone();
+            action.visit_expressions_mut(&mut |node| node.bind(request.args()));
+            Access::of_action_reads(&action, &mut |access| reads.push(access));
+        }
+        let is_read = |place| {
+            reads.iter().any(|read| match *read {
+                Access::Member(set, _) => set == place,
+                read => read.covers(place, None),
+            })
+        };
+        beliefs.retain(|belief| {
+            world
+                .sighting_at(belief.fact)
+                .is_some_and(|(places, _)| places.into_iter().any(is_read))
+        });
+        beliefs
     }
 }

@@ -3,9 +3,9 @@
 use std::any::Any;
 
 use super::view_mut::Layers;
-use crate::error::{Result, error};
+use crate::error::{Result, error, guarded};
 use crate::rules::{self, Env, State, StateMut, Writes};
-use crate::{Flaw, ObjectId, Place, Step, Value, View, ViewMut, World};
+use crate::{Flaw, Goal, ObjectId, Place, Step, Value, View, ViewMut, World};
 
 impl ViewMut<'_> {
     /// Whether it has beliefs, and writes to a shared layer that is more than imagined.
@@ -93,6 +93,20 @@ impl ViewMut<'_> {
             return Err(error!(InvalidValue, "each agent has its own `{name}`; {advice}"));
         }
         Ok(())
+    }
+}
+
+impl View<'_> {
+    /// Whether the agent takes a goal for met only because it [believes](ViewMut::believe) something
+    /// false about a fact that all can see. Observed facts count as it remembers them.
+    pub fn is_mistaken_about(self, goal: &Goal, context: &dyn Any) -> bool {
+        let is_met = |state: &dyn State| {
+            let env = Env::new(state, context, goal.args());
+            guarded(|| env.first_false(&goal.def.wants)).is_ok_and(|unmet| unmet.is_none())
+        };
+        !self.agent_state().beliefs.is_empty()
+            && is_met(&self)
+            && !is_met(&Unbelieved(self, Reveal::Nothing))
     }
 }
 

@@ -5,13 +5,16 @@
 //! truth, so that a shot at an empty place hits nothing. The values still go by the memory, or an
 //! agent that walks to where it saw an enemy would arrive where he is. Only the fact that is being
 //! changed is read as it is.
+//!
+//! A step that delegates only expects its effects on observed facts. Its helper may have been mistaken
+//! about them, and the asker cannot know.
 
 use std::any::Any;
 
 use super::acting::{Phase, Reveal, Unbelieved};
 use crate::error::Result;
 use crate::rules::{Env, State, StateMut, Writes};
-use crate::{Flaw, ObjectId, Place, Step, Value, ViewMut, World};
+use crate::{Flaw, ObjectId, Place, Step, Teamwork, Value, ViewMut, World};
 
 impl ViewMut<'_> {
     pub(super) fn apply_blindly(
@@ -75,9 +78,18 @@ impl ViewMut<'_> {
         }
 
         let (truth, mut writes) = (Unbelieved(view, Reveal::Everything), Writes::default());
-        let is_real = |place| {
-            let companion = view.world().sighting_at(place).filter(|(all, _)| all[0] != place);
-            is_shared(place) && companion.is_none()
+        let is_delegated = matches!(phase, Phase::End)
+            && action.execution.teamwork() == Some(Teamwork::Delegation);
+        let is_new = |object| {
+            step.args().iter().any(|(param, value)| {
+                *value == Value::Object(Some(object))
+                    && view.world().schema().param(param).is_ok_and(|it| it.creates.is_some())
+            })
+        };
+        let is_real = |place| match view.world().sighting_at(place) {
+            Some(([fact, ..], _)) if fact != place => false,
+            Some(_) if is_delegated => matches!(place, Place::Field(of, _) if is_new(of)),
+            _ => is_shared(place),
         };
         for effects in lists {
             writes.gather_by(

@@ -78,6 +78,12 @@ impl<'a> View<'a> {
         }
     }
 
+    /// All that it remembers of observed facts, in order of place.
+    pub(crate) fn beliefs(self) -> impl Iterator<Item = Belief> + 'a {
+        let expiries = self.agent_state().is_observer().then(|| self.expiries());
+        expiries.into_iter().flatten().filter_map(move |(fact, _)| self.belief(fact).ok()?)
+    }
+
     /// Each remembered fact, with the time from which it is too old.
     fn expiries(self) -> impl Iterator<Item = (Place, f64)> + 'a {
         self.agent_state().beliefs.iter().filter_map(move |(place, value)| {

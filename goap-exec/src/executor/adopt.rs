@@ -7,6 +7,7 @@ use std::sync::Arc;
 use goap_core::internal::{PlanValidator, Rest, guarded, lift_all};
 use goap_core::{ErrorKind, InvalidPlan, Measures, Modifiers, ObjectId, Place, Plan, Step, View};
 
+use super::chance::price_when_found;
 use super::overlap::Overlap;
 use super::progress::{Hold, Phase, Run};
 use super::queries::is_interruptible;
@@ -70,8 +71,8 @@ impl<'a> Offer<'a> {
         Self { precheck: Some(precheck), ..self }
     }
 
-    /// Has it refused as [`Crowded`](Refusal::Crowded) if its costs read counts of holders or waiters,
-    /// and it has become dearer than the search found it.
+    /// Refuses the plan as [`Crowded`](Refusal::Crowded) if other agents have taken places since the
+    /// search, and that has made it dearer.
     pub fn unless_crowded(self) -> Self {
         Self { minds_counts: true, ..self }
     }
@@ -175,10 +176,10 @@ impl Executor {
             old_plan_ends,
         } = offer;
         let waiting_at = self.keep_own_move(&mut plan, scene.view())?;
-        // The price of one course says nothing of a policy or a game.
-        let is_certain = plan.policy().is_none() && plan.verdict().is_none();
-        let (price_to_beat, minds_counts) =
-            (price_to_beat.filter(|_| is_certain), minds_counts && is_certain);
+        // The price of one course does not say which of two policies is better, and a game has none.
+        let price_to_beat =
+            price_to_beat.filter(|_| plan.policy().is_none() && plan.verdict().is_none());
+        let minds_counts = minds_counts && plan.verdict().is_none();
         let done_since = asked_at_step.and_then(|first| self.done_steps().get(first..));
         let pairs = done_since.unwrap_or_default().iter().zip(plan.steps());
         let next = pairs.take_while(|(done, planned)| done.turns_out_like(planned)).count();
@@ -229,7 +230,7 @@ impl Executor {
         self.check_room(&plan, &stage.validator, &stage.claims, view)?;
         if minds_counts && is_priced_by_counts(&plan, domain) {
             let learned = plan.steps().iter().map(|step| self.penalties.surcharge(step, now));
-            if (price + learned.sum::<f64>()) * MARGIN > plan.cost() {
+            if (price + learned.sum::<f64>()) * MARGIN > price_when_found(&plan) {
                 return Err(Refusal::Crowded);
             }
         }

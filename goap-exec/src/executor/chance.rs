@@ -6,6 +6,22 @@ use goap_core::{Choice, Decision, Domain, Flaw, Plan, Result, StableHash, Step};
 use super::{Executor, Offer, Outcome, Ticket};
 use crate::{PlanEnd, Scene};
 
+/// How far the expected costs in a policy may be off, as a share of them.
+const TOLERANCE: f64 = 1e-6;
+
+/// The most that a plan's steps cost in the search that found it. A step of a policy costs what is
+/// expected before it, less what is expected after it.
+pub(super) fn price_when_found(plan: &Plan) -> f64 {
+    let Some(first) = plan.policy() else { return plan.cost() };
+    let prices = plan.steps().iter().scan(Some(first), |next, step| {
+        let at = (*next)?;
+        *next = at.after(step);
+        let later = at.branches().map(|it| it.chance * it.next.expected_cost()).sum::<f64>();
+        Some(at.expected_cost() * (1.0 + TOLERANCE) - later)
+    });
+    prices.sum()
+}
+
 impl Executor {
     /// Says that the step with this ticket has succeeded with the
     /// [outcome](goap_core::ActionBuilder::outcome) of this name, or with none, in place of the one

@@ -39,7 +39,7 @@ fn in_joint_actions() {
     check(&lead("partners = ['halp']"), "unknown action `halp`; did you mean `help`?");
     check(&lead("params = ['o: t'], partners = ['help']"), "needs a `patience`");
     check(&lead("params = ['p: t'], partners = ['help'], patience = 1"), "has a parameter `o`");
-    check(&lead("params = ['o: new t'], partners = ['help'], patience = 1"), "has a parameter `o`");
+    check(&lead("params = ['o: new t'], partners = ['help'], patience = 1"), "cannot name `o`");
     check(&lead("partners = ['a'], patience = 1"), "`a` cannot be a part");
     check(&lead("recruits.utility = 2"), "no action lists it");
     check(

@@ -1,10 +1,11 @@
 //! Who could take a request on, and whether they would.
 
 use std::any::Any;
+use std::borrow::Cow;
 use std::task::Poll;
 
 use goap_core::reflect::GoalInfo;
-use goap_core::{ActionId, AgentId, Goal, Step, Teamwork, World};
+use goap_core::{ActionId, AgentId, AgentState, Belief, Goal, Step, Teamwork, World};
 use goap_goals::{Scoring, Standing};
 
 use crate::crowd::{Slot, find_mind};
@@ -21,6 +22,8 @@ pub(super) struct Asking<'a> {
     pub asker: AgentId,
     pub step: &'a Step,
     pub goal: &'a Goal,
+    /// What the asker has seen of the facts that the goal reads.
+    pub briefing: &'a [Belief],
     /// `None` for a quote.
     pub seniority: Option<Seniority>,
     /// The world in which the request would be made, if not the present one.
@@ -100,7 +103,8 @@ fn bid(
     let state = &mut slots[index].mind.as_mut()?.state;
     shared.timeline.advance_sleeper(&mut shared.world.view_mut_as(state).ok()?);
     let mind = slots[index].mind.as_deref()?;
-    let (score, is_preferred) = weigh(mind, asking.goal, asking.forecast, shared, game)?;
+    let (score, is_preferred) =
+        weigh(mind, asking.goal, asking.briefing, asking.forecast, shared, game)?;
     let willingness = if !is_free {
         Willingness::Refuses
     } else if is_joint && mind.executor.remaining_steps().contains(asking.step) {
@@ -139,24 +143,30 @@ fn would_ask_back(
     let call = mind.call.as_ref().filter(|call| call.step.action() == asking.step.action());
     let Some((call, asker)) = call.zip(find_mind(slots, asking.asker)) else { return false };
     let requests = call.step.requests(&shared.domain);
-    requests.iter().any(|goal| weigh(asker, goal, None, shared, game).is_some())
+    requests.iter().any(|goal| {
+        let briefing = mind.view(&shared.world).beliefs_read_by(goal);
+        weigh(asker, goal, &briefing, None, shared, game).is_some()
+    })
 }
 
 /// The score of a request to an agent who can be asked, and whether it beats what that agent is set on.
 fn weigh(
     mind: &Mind,
     goal: &Goal,
+    briefing: &[Belief],
     forecast: Option<&World>,
     shared: &mut Shared,
     game: &dyn Any,
 ) -> Option<(f64, bool)> {
     let Shared { world, ranking, stats, .. } = shared;
-    stats.thinking += WORK_TO_WEIGH;
+    stats.thinking += WORK_TO_WEIGH + briefing.len() as u64;
+    let world = forecast.unwrap_or(world);
+    let state = briefed(&mind.state, briefing, world);
     // Its own come first, so that they win a tie.
     let goals = Vec::from_iter(mind.own_aims().filter(|own| *own != goal).chain([goal]).cloned());
     let challenger = mind.thinking.search().map(|search| &search.goal);
     let scoring = Scoring::new(&mind.role.0.policy, &goals).challenger(challenger);
-    mind.commitment.rank_in_full(scoring, mind.view(forecast.unwrap_or(world)), game, ranking);
+    mind.commitment.rank_in_full(scoring, world.view_as(&state).ok()?, game, ranking);
     let request = ranking.find(goal)?;
     match request.standing().clone() {
         Standing::Eligible => Some((request.score(), ranking.best() == Some(request))),
@@ -167,4 +177,18 @@ fn weigh(
         }
         _ => None,
     }
+}
+
+/// An agent's state as it would be after hearing these sightings.
+pub(super) fn briefed<'a>(
+    state: &'a AgentState,
+    briefing: &[Belief],
+    world: &World,
+) -> Cow<'a, AgentState> {
+    let mut state = Cow::Borrowed(state);
+    for belief in briefing {
+        // What it cannot take in, it would not hear either.
+        let _ = world.imagine(state.to_mut()).and_then(|mut it| it.hear(belief));
+    }
+    state
 }

@@ -11,7 +11,7 @@ mod recruiting;
 
 use std::any::Any;
 
-use goap_core::{AgentId, Teamwork};
+use goap_core::{AgentId, Goal, Teamwork};
 use goap_exec::{Outcome, StepEnd};
 
 pub(super) use quotes::question_for_quote;
@@ -38,15 +38,16 @@ impl Crowd {
                 {
                     outcome = Outcome::Succeeded;
                 }
-                EventKind::RequestEnded { asker, reason, .. } => {
-                    ended_favour = Some((*asker, *reason == GoalEnd::Achieved));
+                EventKind::RequestEnded { asker, goal, reason } => {
+                    ended_favour =
+                        Some((*asker, (*reason == GoalEnd::Achieved).then(|| goal.clone())));
                 }
                 _ => {}
             }
         }
         self.review_call(agent, outcome, now, game);
-        if let Some((asker, is_achieved)) = ended_favour {
-            self.lose_helper(asker, agent, is_achieved, now, game);
+        if let Some((asker, achieved)) = ended_favour {
+            self.lose_helper(asker, agent, achieved.as_ref(), now, game);
         }
         self.review_favour(agent, now, game);
     }
@@ -60,7 +61,7 @@ impl Crowd {
             } else if let Some(&gone) =
                 call.helpers.iter().flatten().find(|&&it| self.asker_of(it) != Some(agent))
             {
-                return self.lose_helper(agent, gone, false, now, game);
+                return self.lose_helper(agent, gone, None, now, game);
             } else {
                 return self.start_if_met(agent, now, game);
             }
@@ -122,20 +123,31 @@ impl Crowd {
         &mut self,
         asker: AgentId,
         helper: AgentId,
-        is_achieved: bool,
+        achieved: Option<&Goal>,
         now: f64,
         game: &mut dyn Any,
     ) {
         let Some(call) = self.call_of(asker).filter(|call| call.has(helper)) else { return };
         let has_started = call.ticket.is_some();
-        let is_done = is_achieved && !call.is_joint(&self.shared.domain);
+        // A helper who is done says what it has seen of the matter.
+        let done = achieved.filter(|_| !call.is_joint(&self.shared.domain));
+        let report = done.zip(self.find_mind(helper)).and_then(|(goal, mind)| {
+            let view = mind.view(&self.shared.world);
+            (!view.is_mistaken_about(goal, game)).then(|| view.beliefs_read_by(goal))
+        });
         self.edit_call(asker, |call| {
             call.helpers.iter_mut().for_each(|it| _ = it.take_if(|it| *it == helper));
             call.due = f64::NEG_INFINITY;
         });
         if has_started {
-            let outcome = if is_done { Outcome::Succeeded } else { Outcome::Failed };
-            self.visit(asker.index(), now, game, |mind, turn| mind.end_together(outcome, turn));
+            let outcome = if report.is_some() { Outcome::Succeeded } else { Outcome::Failed };
+            self.visit(asker.index(), now, game, |mind, turn| {
+                // Effects come first, or one that adds would add to what already includes it.
+                mind.end_together(outcome, turn);
+                for belief in report.iter().flatten() {
+                    mind.learn_from(helper, belief, now, turn.shared);
+                }
+            });
         }
     }
 

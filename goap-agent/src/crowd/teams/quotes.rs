@@ -7,9 +7,9 @@ use goap_core::{AgentId, Modifiers, World};
 use goap_exec::SearchSetup;
 use goap_search::Question;
 
-use super::bids::{Asking, best_bid};
+use super::bids::{Asking, best_bid, briefed};
 use crate::crowd::{Crowd, Slot};
-use crate::mind::{Mind, Quoting};
+use crate::mind::{Mind, Quoting, Thinking};
 use crate::shared::Shared;
 
 /// What it takes to foresee the state in which the agent would ask, beside the steps that lead there.
@@ -61,21 +61,30 @@ fn start_of_quote(
     shared.stats.thinking += WORK_TO_FORESEE + done.count() as u64;
 
     *asked = None;
-    let asking = Asking { asker, step, goal: &goal, seniority: None, forecast: Some(&forecast) };
+    let (briefing, doublings) =
+        (&forecast.view().beliefs_read_by(&goal), mind.thinking.search()?.doublings);
+    let asking =
+        Asking { asker, step, goal: &goal, briefing, seniority: None, forecast: Some(&forecast) };
     let Poll::Ready(bid) = best_bid(slots, shared, &asking, canvass, game) else {
         return Some(Poll::Pending);
     };
     let helper = slots[bid?.agent.index()].mind.as_deref()?;
     *asked = Some(helper.id);
-    let (mut modifiers, mut state) = (helper.modifiers().clone(), helper.state.clone());
+    let mut modifiers = helper.modifiers().clone();
+    let mut state = briefed(&helper.state, briefing, &forecast).into_owned();
     let (then, claims) = (forecast.now(), shared.timeline.stage().claims());
     let mut state = forecast.view_mut_as(&mut state).ok()?;
     state.advance_to(then, game).ok()?;
     let mut start =
         SearchSetup::new().prepare(&goal, &helper.executor, claims, state.view(), &mut modifiers);
-    // If the candidates fail, it is the helper's own search that reports the error.
-    shared.stats.thinking += helper.narrow(&mut start, &goal, 0, shared, game).work;
-    Some(Poll::Ready((helper.id, start, modifiers)))
+    let narrowed = helper.narrow(&mut start, &goal, &modifiers, doublings, shared, game);
+    shared.stats.thinking += narrowed.work;
+    let helper = helper.id;
+    if let Thinking::Searching(search) = &mut slots[asker.index()].mind.as_mut()?.thinking {
+        // If the candidates fail, it is the helper's own search that reports the error.
+        search.has_more_candidates = narrowed.has_more_candidates == Ok(true);
+    }
+    Some(Poll::Ready((helper, start, modifiers)))
 }
 
 impl Crowd {

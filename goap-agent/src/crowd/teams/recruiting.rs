@@ -48,7 +48,9 @@ impl Crowd {
         let Some(seat) = call.vacancy_from(call.seat).or(call.vacancy_from(0)) else { return };
         let goal = call.step.requests(&self.shared.domain).swap_remove(seat);
         let seniority = Some(call.seniority);
-        let asking = Asking { asker, step: &call.step, goal: &goal, seniority, forecast: None };
+        let briefing = &self.mind(asker).view(&self.shared.world).beliefs_read_by(&goal);
+        let asking =
+            Asking { asker, step: &call.step, goal: &goal, briefing, seniority, forecast: None };
         let bid = best_bid(&mut self.slots, &mut self.shared, &asking, &mut call.canvass, game);
         call.seat = if bid.is_ready() { seat + 1 } else { seat };
         if call.vacancy_from(call.seat).is_none() {
@@ -63,7 +65,9 @@ impl Crowd {
                 let index = bid.agent.index();
                 self.visit(index, now, game, |it, turn| it.be_released(Outcome::Failed, turn));
                 self.edit_call(asker, |call| call.helpers[seat] = Some(bid.agent));
-                self.visit(index, now, game, |it, turn| it.accept(asker, goal, bid.score, turn));
+                self.visit(index, now, game, |it, turn| {
+                    it.accept(asker, goal, bid.score, briefing, turn)
+                });
             }
             Poll::Ready(refusal) if !is_joint => {
                 if let Some(bid) = refusal {
