@@ -74,7 +74,7 @@ pub(crate) fn search_end(failure: Option<&NoPlan>) -> GoapReason {
     match failure {
         None => GoapReason::Succeeded,
         Some(NoPlan::Impossible { .. }) => GoapReason::NoPlan,
-        Some(NoPlan::GaveUp { .. }) => GoapReason::GaveUp,
+        Some(NoPlan::GaveUp { .. } | NoPlan::Futile { .. }) => GoapReason::GaveUp,
         Some(NoPlan::Unsupported { .. }) => GoapReason::Unsupported,
         Some(NoPlan::Error(_)) => GoapReason::Error,
         Some(_) => GoapReason::Other,

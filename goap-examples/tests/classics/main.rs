@@ -94,7 +94,8 @@ fn the_archer_aims_every_shot_and_searches_once() {
     assert!(story.starts_with(&format!("Expected cost {cost:.3}, success 89.6%")), "{story}");
     assert_eq!(story.matches("searched").count(), 1, "{story}");
     assert!(
-        story.contains("shoot succeeded\n") && story.ends_with("goal slay achieved\n"),
+        story.contains("shoot finished with none of its outcomes\n")
+            && story.ends_with("goal slay achieved\n"),
         "{story}"
     );
 }

@@ -18,11 +18,21 @@ pub(super) fn refuse_leftovers(
     };
     nodes.iter().for_each(|node| Access::of_reads(node, &mut note));
     case.other_effects.iter().for_each(|effect| Access::of_effect_reads(effect, &mut note));
-    match closure_name(case) {
+    match opaque_part(case, view) {
         _ if !reads_state => Ok(()),
-        Some(name) => Err(format!("uses the closure `{name}`, which reads the state")),
+        Some(complaint) => Err(complaint),
         None => Err("has a quantifier that is too large to unroll".into()),
     }
+}
+
+/// What keeps a step from being analysed. The closure of an entangled action is not the user's.
+fn opaque_part(case: &GroundStep, view: View<'_>) -> Option<String> {
+    let (name, action) =
+        (closure_name(case)?, view.world().domain().def().action(case.step.action()));
+    Some(match action.is_ok_and(|action| action.is_entangled()) {
+        true => "has start or running effects whose timing matters".into(),
+        false => format!("uses the closure `{name}`, which reads the state"),
+    })
 }
 
 fn closure_name(case: &GroundStep) -> Option<&str> {
@@ -62,8 +72,8 @@ pub(super) fn why_time_matters(
 ) -> String {
     let (world, domain) = (view.world(), view.world().domain().def());
     let with_closure = steps.iter().enumerate().find_map(|(index, step)| {
-        let (subject, name) = (subject(index, &step.step, view, goal), closure_name(step)?);
-        Some(format!("{subject} uses the closure `{name}`, which reads the state"))
+        let complaint = opaque_part(step, view)?;
+        Some(format!("{} {complaint}", subject(index, &step.step, view, goal)))
     });
     let changing = |place: Place| {
         let drifts =

@@ -58,3 +58,17 @@ fn a_running_step_says_that_its_argument_was_removed() {
         ["1 plan broke: step 1, sell(<removed object>): one of its arguments has been removed"]
     );
 }
+
+#[test]
+fn regression_names_the_effects_that_it_cannot_put_in_order() {
+    let text = "vars = { done = false, lit = false }
+        actions.weld = { start_effects = 'lit = true', effects = [{ when = 'lit', then = 'done = true' }] }
+        goals.join.wants = 'done'";
+    let domain = goap_files::from_toml(text).unwrap();
+    let (world, goal) = (domain.world(), domain.goal("join").unwrap());
+    let answer = Planner::new(Regression::new()).plan(Request::new(&world, &goal), &());
+    assert_eq!(
+        answer.unwrap_err().to_string(),
+        "unsupported: action `weld` has start or running effects whose timing matters"
+    );
+}
