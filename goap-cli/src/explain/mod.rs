@@ -204,9 +204,11 @@ impl Asker<'_> {
     }
 
     fn why_give_up(&mut self, plan: &Plan) -> Result<()> {
-        if plan.gives_up() && plan.policy().is_some() && self.answer.given_up.len() < MAX_EXPLAINED
+        if let Some(reason) = NoPlan::futile(plan)
+            && plan.policy().is_some()
+            && self.answer.given_up.len() < MAX_EXPLAINED
         {
-            let why = self.explainer().why_give_up(self.request(plan.goal()), &())?;
+            let why = self.explainer().why_no_plan(self.request(plan.goal()), &reason, &())?;
             self.answer.given_up.push(why);
         }
         Ok(())

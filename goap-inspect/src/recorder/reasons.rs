@@ -112,7 +112,7 @@ pub(super) fn why_no_plan(
     work: u64,
 ) -> Option<String> {
     if work == 0
-        || !reason.is_impossible()
+        || !matches!(reason, NoPlan::Impossible { .. } | NoPlan::Futile { .. })
         || (context.is_none() && has_closures(crowd.world(), goal))
     {
         return None;

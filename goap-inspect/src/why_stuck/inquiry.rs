@@ -102,15 +102,17 @@ impl Inquiry<'_> {
             let mut narrowed = start.clone();
             let has_more = narrowed.narrow_to_candidates(goal, doublings, self.context, is_free);
             let answer = self.plan(goal, &narrowed, &modifiers);
+            let is_narrowed =
+                Request::new(&narrowed, goal).with_modifiers(&modifiers).is_narrowed();
             let wants_more = match &answer {
                 Ok(plan) => leads_nowhere(plan),
                 Err(reason) => reason.limit().is_some_and(|limit| {
                     !matches!(limit, Limit::Work | Limit::Memory | Limit::Deadline)
                 }),
             };
-            if !wants_more || has_more != Ok(true) {
+            if !(wants_more && is_narrowed && has_more == Ok(true)) {
                 let lacks_candidates = match &answer {
-                    Ok(plan) => plan.gives_up() && narrowed.is_narrowed(),
+                    Ok(plan) => plan.gives_up() && is_narrowed,
                     Err(reason) => reason.limit() == Some(Limit::Candidates),
                 };
                 return Attempt { start, modifiers, answer, lacks_candidates };
@@ -158,20 +160,17 @@ impl Inquiry<'_> {
 
     fn no_plan(&self, goal: &Goal, attempt: &Attempt) -> Result<WhyStuck> {
         let Attempt { start, modifiers, .. } = attempt;
-        let answer = match attempt.lacks_candidates {
-            true => match self.plan(goal, start, modifiers) {
-                Ok(plan) if plan.gives_up() => Ok(plan),
-                _ => Err(NoPlan::gave_up(Limit::Candidates)),
-            },
-            false => attempt.answer.clone(),
+        let reason = match &attempt.answer {
+            _ if attempt.lacks_candidates => {
+                self.plan(goal, start, modifiers).ok().as_ref().and_then(NoPlan::futile)
+            }
+            Ok(plan) => NoPlan::futile(plan),
+            Err(reason) => Some(reason.clone()),
         };
+        let reason = reason.unwrap_or(NoPlan::gave_up(Limit::Candidates));
         let request = Request::new(start, goal).with_modifiers(modifiers);
         let request = request.with_budget(self.agent.role().budget());
-        let why = match answer.map(|plan| plan.verdict()) {
-            Ok(Some(verdict)) => return Ok(WhyStuck::GameOver { verdict }),
-            Ok(None) => Explainer::new().why_give_up(request, self.context)?,
-            Err(reason) => Explainer::new().why_no_plan(request, &reason, self.context)?,
-        };
+        let why = Explainer::new().why_no_plan(request, &reason, self.context)?;
         Ok(WhyStuck::NoPlan(Box::new(why)))
     }
 

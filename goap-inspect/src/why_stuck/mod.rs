@@ -8,7 +8,7 @@ use std::borrow::Borrow;
 use std::fmt;
 
 use goap_kit::explain::WhyNoPlan;
-use goap_kit::{Agent, Crowd, GameVerdict, Goal, Plan, Result};
+use goap_kit::{Agent, Crowd, Goal, Plan, Result};
 
 use inquiry::Inquiry;
 pub(crate) use inquiry::usable_actions;
@@ -36,7 +36,7 @@ pub enum WhyStuck {
         /// The names of the agents that hold it.
         holders: Vec<String>,
     },
-    /// A search finds no plan, or its policy is to give up at once.
+    /// A search finds no plan, its policy is to give up at once, or its game is lost or drawn.
     NoPlan(Box<WhyNoPlan>),
     /// Its best plan reserves more of a stock than others have left, and no way around that was found.
     #[non_exhaustive]
@@ -71,12 +71,6 @@ pub enum WhyStuck {
     },
     /// Its goal is against a rival, and it has no move to make until the rival has had a turn.
     AwaitsRival,
-    /// Its game against a rival has ended, and it has not won.
-    #[non_exhaustive]
-    GameOver {
-        /// A loss or a draw.
-        verdict: GameVerdict,
-    },
 }
 
 impl WhyStuck {
@@ -146,9 +140,6 @@ impl fmt::Display for WhyStuck {
                 "It is waiting for its rival to move. It goes on when it sees a change in a fact \
                  that the rival's actions write, or when you call `end_rivals_turn`.",
             ),
-            Self::GameOver { verdict } => {
-                write!(f, "Its game against the rival has ended in a {verdict}.")
-            }
             Self::NoPlan(why) => why.fmt(f),
         }
     }

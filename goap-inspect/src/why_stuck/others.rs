@@ -164,6 +164,7 @@ impl Inquiry<'_> {
         let is_joint = step.teamwork(world.domain()) == Some(Teamwork::Joint);
         let part = request.def().perform.first().copied().filter(|_| is_joint);
         let (policy, memory, mut ranking) = (Policy::new(), Commitment::new(0), Ranking::new());
+        let briefing = world.view().beliefs_read_by(request);
         let others = self.agent.crowd().agents().filter(|agent| {
             agent.id() != self.agent.id()
                 && self.asker.is_none_or(|asker| asker.id != agent.id())
@@ -173,6 +174,7 @@ impl Inquiry<'_> {
         let mut helpers = Vec::from_iter(others.filter_map(|agent| {
             let (mut state, then) = (agent.snapshot().view().agent_state().clone(), world.now());
             let mut view = world.view_mut_as(&mut state).ok()?;
+            briefing.iter().for_each(|belief| _ = view.hear(belief));
             view.advance_to(then, self.context).ok()?;
             let scoring = Scoring::new(&policy, std::slice::from_ref(request));
             memory.rank_in_full(scoring, view.view(), self.context, &mut ranking);

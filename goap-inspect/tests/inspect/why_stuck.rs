@@ -119,10 +119,7 @@ fn a_player_has_a_move_or_awaits_the_rival_or_has_lost() {
     let game = |start| Scene::new(&tug(start, r#"effects = "n += 2""#), Minimax::new(), &[]);
     assert_eq!(game(0).why().to_string(), "It has a plan: up.");
     assert!(matches!(game(0).after(3).why(), WhyStuck::AwaitsRival));
-    assert_eq!(
-        game(-3).after(3).why().to_string(),
-        "Its game against the rival has ended in a loss."
-    );
+    assert_eq!(game(-3).after(3).why().to_string(), "No plan exists for g: the game is lost.");
 }
 
 #[test]
@@ -183,13 +180,18 @@ fn a_partner_who_agreed_and_had_no_plan_gives_its_cause() {
 }
 
 #[test]
-fn a_partner_who_lacks_a_belief_gives_its_cause() {
+fn a_partner_knows_only_what_it_or_the_asker_has_seen() {
     let toml = r#"vars = { done = false, code = { value = 0, observed = true } }
         actions.lift = { partners = "help", patience = 5, effects = "done = true" }
         actions.help.requires = "known(code)"
         goals.g.wants = "done""#;
     let why = Scene::new(toml, AStar::new(), &["bob"]).after(3).why().to_string();
     assert!(why.contains("bob cannot do it") && why.contains("`known(code)`"), "{why}");
+
+    let mut scene = Scene::new(toml, AStar::new(), &["bob"]);
+    let code = scene.crowd.world().domain().var::<i64>("code").unwrap();
+    scene.crowd.agent_mut(scene.ann).unwrap().state_mut().unwrap().observe(code).unwrap();
+    assert!(scene.why().to_string().ends_with("help. Nobody has agreed yet."));
 }
 
 #[test]

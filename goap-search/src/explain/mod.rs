@@ -87,6 +87,9 @@ impl Explainer {
     }
 
     /// Why a search for `request` ended with `reason`. If that was an error, it is handed back.
+    ///
+    /// For a plan that gives up at once, pass [`NoPlan::futile`]. The answer then says whether no luck
+    /// could meet the goal, or trying costs more than its [failure cost](goap_core::Goal::failure_cost).
     pub fn why_no_plan(
         &self,
         request: Request<'_>,
@@ -98,15 +101,18 @@ impl Explainer {
         }
         request.goal().validate(request.state().world())?;
         let effort = Effort::new(self.budget);
-        Ok(no_plan::explain(&mut Prober::new(request, context, &effort), reason))
-    }
-
-    /// Why the policy for `request` is to [give up](Plan::gives_up) at once: either no luck could meet
-    /// the goal, or trying is expected to cost more than its [failure cost](goap_core::Goal::failure_cost).
-    pub fn why_give_up(&self, request: Request<'_>, context: &dyn Any) -> Result<WhyNoPlan> {
-        let reason = NoPlan::gave_up(probe::left_out(&request).unwrap_or(Limit::Cost));
-        let given_up_at = Some(request.goal().def().failure_cost());
-        Ok(WhyNoPlan { given_up_at, ..self.why_no_plan(request, &reason, context)? })
+        let prober = &mut Prober::new(request, context, &effort);
+        Ok(match reason {
+            NoPlan::Futile { verdict: Some(_) } => {
+                WhyNoPlan { verdict: Verdict::Impossible, ..WhyNoPlan::new(prober, reason) }
+            }
+            NoPlan::Futile { verdict: None } => {
+                let limit = probe::left_out(&request).unwrap_or(Limit::Cost);
+                let given_up_at = Some(request.goal().def().failure_cost());
+                WhyNoPlan { given_up_at, ..no_plan::explain(prober, &NoPlan::gave_up(limit)) }
+            }
+            _ => no_plan::explain(prober, reason),
+        })
     }
 
     /// Why `plan`, the answer to `request`, does without `action`. If there was no plan, why the

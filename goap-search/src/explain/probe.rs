@@ -148,7 +148,7 @@ pub(super) fn has_chance(request: &Request<'_>) -> bool {
 pub(super) fn left_out(request: &Request<'_>) -> Option<Limit> {
     let world = request.state().world();
     let shortage = out_of_stand_ins(request.goal(), request.modifiers(), world);
-    world.is_narrowed().then_some(Limit::Candidates).or(shortage.map(|_| Limit::Creations))
+    request.is_narrowed().then_some(Limit::Candidates).or(shortage.map(|_| Limit::Creations))
 }
 
 fn ask(planner: &mut Planner, request: Request<'_>, context: &dyn Any, effort: &Effort) -> Answer {

@@ -43,6 +43,9 @@ impl Display for WhyNoPlan {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let goal = &self.goal;
         match &self.verdict {
+            _ if matches!(self.search_said, NoPlan::Futile { .. }) => {
+                return write!(f, "No plan exists for {goal}: {}.", self.search_said);
+            }
             Verdict::Impossible if self.assumes_limits => {
                 write!(f, "No plan exists for {goal} within its limits.")?
             }
