@@ -226,7 +226,7 @@ impl<C: Borrow<Crowd>> Agent<C> {
     }
 
     /// The request that it has agreed to: who asked, and for what goal.
-    pub fn request(&self) -> Option<(AgentId, &Goal)> {
+    pub fn accepted_request(&self) -> Option<(AgentId, &Goal)> {
         self.mind().favour.as_ref().map(|favour| (favour.asker, &favour.goal))
     }
 

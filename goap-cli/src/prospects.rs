@@ -10,7 +10,7 @@ const MOST_DECISIONS: usize = 40;
 /// What the plan promises, and then its policy or line of play. `None` for an ordinary plan.
 pub fn describe(plan: &Plan, world: &World) -> Option<(String, String)> {
     if let Some(first) = plan.policy().filter(|_| plan.gives_up() || !plan.steps().is_empty()) {
-        let (cost, success) = (figure(plan.cost()), figure(100.0 * first.success()));
+        let (cost, success) = (figure(plan.cost()), figure(100.0 * first.success_chance()));
         let summary = match plan.gives_up() {
             true => format!("giving up is best, at a cost of {cost}"),
             false => format!("expected cost {cost}, with a {success}% chance of success"),

@@ -31,7 +31,7 @@ pub fn tell(out: &mut dyn Write) -> Result<(), Box<dyn Error>> {
     let world = d.build()?.world();
 
     let plan = Planner::new(Expected::new()).plan(Request::new(&world, &slay), &())?;
-    let success = plan.policy().map_or(0.0, |first| first.success());
+    let success = plan.policy().map_or(0.0, |first| first.success_chance());
     writeln!(out, "Expected cost {:.3}, success {:.1}%", plan.cost(), 100.0 * success)?;
     writeln!(out, "{}\n", PolicyOutline::new(&plan, &world, 20, &()))?;
 

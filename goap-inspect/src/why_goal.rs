@@ -96,7 +96,7 @@ impl WhyThisGoal {
     pub fn of<C: Borrow<Crowd>>(agent: &Agent<C>, context: &dyn Any) -> Self {
         let mut why = Self::new(&agent.ranking(context), &agent.snapshot(), context);
         why.is_ordered = agent.goal().is_some() && agent.goal() == agent.ordered();
-        let request = agent.request().filter(|&(_, goal)| Some(goal) == agent.goal());
+        let request = agent.accepted_request().filter(|&(_, goal)| Some(goal) == agent.goal());
         let asker = request.and_then(|(asker, _)| agent.crowd().agent(asker).ok());
         why.asker = asker.map(|asker| asker.name().into());
         let current = agent.goal().map(|goal| why.index_of(goal, agent.world()));

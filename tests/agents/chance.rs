@@ -151,7 +151,7 @@ fn a_policy_that_is_run_100_000_times_keeps_its_promises() {
         (sum, squares) = (sum + cost, squares + cost * cost);
         successes += f64::from(executor.is_complete());
     }
-    let (runs, promised) = (f64::from(RUNS), plan.policy().unwrap().success());
+    let (runs, promised) = (f64::from(RUNS), plan.policy().unwrap().success_chance());
     let (mean, share) = (sum / runs, successes / runs);
     assert!(promised < 0.99);
     assert!((mean - plan.cost()).abs() < 4.0 * ((squares / runs - mean * mean) / runs).sqrt());

@@ -662,7 +662,7 @@ typedef struct GoapSearch {
     // A cost that it has proved no plan can beat.
     double lower_bound;
     // The chance that its plan reaches the goal, which is below 1 only under `EXPECTED`.
-    double success;
+    double success_chance;
     // The units of work that it has done.
     uint64_t work;
     // The states that it has expanded.

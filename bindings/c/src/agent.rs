@@ -165,7 +165,8 @@ pub unsafe extern "C" fn goap_agent_asker(
     agent: GoapAgent,
     asker: *mut GoapAgent,
 ) -> GoapResult {
-    let find = |it: Agent<&Crowd>| Ok(it.request().map_or(0, |request| agent_handle(request.0)));
+    let find =
+        |it: Agent<&Crowd>| Ok(it.accepted_request().map_or(0, |request| agent_handle(request.0)));
     unsafe { give(asker, || read(crowd, agent, find)) }
 }
 

@@ -63,7 +63,7 @@ pub struct GoapSearch {
     /// A cost that it has proved no plan can beat.
     pub lower_bound: f64,
     /// The chance that its plan reaches the goal, which is below 1 only under `EXPECTED`.
-    pub success: f64,
+    pub success_chance: f64,
     /// The units of work that it has done.
     pub work: u64,
     /// The states that it has expanded.
@@ -141,7 +141,8 @@ impl PlannerState {
             },
             cost: plan.map_or(f64::INFINITY, Plan::cost),
             lower_bound: self.planner.lower_bound(),
-            success: plan.map_or(0.0, |plan| plan.policy().map_or(1.0, |it| it.success())),
+            success_chance: plan
+                .map_or(0.0, |plan| plan.policy().map_or(1.0, |it| it.success_chance())),
             work: stats.work,
             expanded: stats.expanded,
             reserved: [0; 6],

@@ -89,7 +89,7 @@ pub(crate) fn goal_end(end: &GoalEnd) -> End {
         GoalEnd::Dropped => GoapReason::Dropped,
         GoalEnd::NoPlan => GoapReason::NoPlan,
         GoalEnd::KeptFailing => GoapReason::Failed,
-        GoalEnd::GivenUp => GoapReason::GaveUp,
+        GoalEnd::GaveUp => GoapReason::GaveUp,
         _ => GoapReason::Other,
     };
     (reason, GoapCause::None)

@@ -124,7 +124,7 @@ static void a_plan_is_found_in_slices_and_explained(void) {
         OK(goap_planner_advance(planner, 1, &search));
     }
     CHECK(slices > 1 && search.status == GOAP_SEARCH_STATUS_FOUND);
-    CHECK(search.cost == 5 && search.success == 1 && search.work > 0);
+    CHECK(search.cost == 5 && search.success_chance == 1 && search.work > 0);
     OK(goap_planner_steps(planner, steps, 3, &count));
     CHECK(count == 3 && steps[0].action == N("holster") && steps[2].arg_count == 1);
     OK(goap_step_arg(planner, &steps[2], 0, &arg));

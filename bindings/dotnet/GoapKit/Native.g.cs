@@ -894,7 +894,7 @@ namespace GoapKit
         /// <summary>
         ///  The chance that its plan reaches the goal, which is below 1 only under `EXPECTED`.
         /// </summary>
-        public double success;
+        public double success_chance;
         /// <summary>
         ///  The units of work that it has done.
         /// </summary>

@@ -20,7 +20,7 @@ namespace GoapKit
         public double LowerBound => raw.lower_bound;
 
         /// <summary>The chance that its plan reaches the goal.</summary>
-        public double Success => raw.success;
+        public double SuccessChance => raw.success_chance;
 
         /// <summary>The units of work that it has done.</summary>
         public long Work => (long)raw.work;

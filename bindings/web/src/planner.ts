@@ -32,7 +32,7 @@ export interface Search {
   /** A cost that it has proved no plan can beat. */
   readonly lowerBound: number;
   /** The chance that its plan reaches the goal, which is below 1 only under the strategy `expected`. */
-  readonly success: number;
+  readonly successChance: number;
   /** What it has proved against a rival. */
   readonly verdict: (typeof GoapVerdict)[number];
   /** The units of work that it has done. */
@@ -112,7 +112,7 @@ function searchAt(at: number): Search {
     steps: null,
     cost: f64(at + GoapSearch.cost),
     lowerBound: f64(at + GoapSearch.lowerBound),
-    success: f64(at + GoapSearch.success),
+    successChance: f64(at + GoapSearch.success_chance),
     verdict: constantAt(GoapVerdict, at + GoapSearch.verdict),
     work: Number(u64(at + GoapSearch.work)),
     expanded: Number(u64(at + GoapSearch.expanded)),

@@ -106,7 +106,7 @@ fn goal_end(reason: &GoalEnd, world: &World) -> String {
         GoalEnd::Dropped => "dropped".into(),
         GoalEnd::NoPlan => "has no plan".into(),
         GoalEnd::KeptFailing => "kept failing".into(),
-        GoalEnd::GivenUp => "was given up".into(),
+        GoalEnd::GaveUp => "was given up".into(),
         GoalEnd::Interrupted(cause) => format!("was interrupted: {cause}"),
     }
 }

@@ -98,7 +98,7 @@ fn goal_end(reason: &GoalEnd) -> u64 {
         GoalEnd::Dropped => 2,
         GoalEnd::NoPlan => 3,
         GoalEnd::KeptFailing => 4,
-        GoalEnd::GivenUp => 12,
+        GoalEnd::GaveUp => 12,
         GoalEnd::Interrupted(cause) => INTERRUPTED + *cause as u64,
     }
 }

@@ -132,7 +132,7 @@ pub enum GoalEnd {
     /// The game stopped it.
     Interrupted(InterruptCause),
     /// Its policy gave up, or its game against a rival is lost or drawn.
-    GivenUp,
+    GaveUp,
 }
 
 impl Event {

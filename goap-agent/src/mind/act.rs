@@ -111,7 +111,7 @@ impl Mind {
             PlanEnd::Interrupted(cause) => self.end_goal(GoalEnd::Interrupted(cause), turn),
             PlanEnd::GaveUp if self.has_limits(&turn.shared.world) => {
                 let Some(goal) = self.commitment.current().cloned() else { return };
-                self.set_aside(&goal, GoalEnd::GivenUp, turn);
+                self.set_aside(&goal, GoalEnd::GaveUp, turn);
             }
             _ => {
                 // A policy knows only the facts and candidates of its search, so the next has the last word.

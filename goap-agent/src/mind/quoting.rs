@@ -81,6 +81,6 @@ impl Mind {
 fn price_of(plan: &Plan, world: &World) -> Option<f64> {
     let Some(first) = plan.policy() else { return Some(plan.cost()) };
     let failure_cost = GoalInfo::new(plan.goal(), world).ok()?.failure_cost();
-    let spent = (plan.cost() - (1.0 - first.success()) * failure_cost).max(0.0);
-    (!plan.gives_up()).then(|| spent / first.success())
+    let spent = (plan.cost() - (1.0 - first.success_chance()) * failure_cost).max(0.0);
+    (!plan.gives_up()).then(|| spent / first.success_chance())
 }

@@ -211,7 +211,7 @@ impl Mind {
         if self.pursues(&search.goal) && !self.monitor.is_broken() && self.can_interrupt(turn) {
             self.drive(turn, Executor::drop_goal);
         }
-        self.do_without(search, GoalEnd::GivenUp, turn);
+        self.do_without(search, GoalEnd::GaveUp, turn);
         self.commitment.watch_prices();
     }
 

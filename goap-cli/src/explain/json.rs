@@ -28,7 +28,7 @@ pub(super) fn of(answer: &Answer, input: &Input) -> Value {
         });
         all["plan"] = json!({
             "goal": plan.goal().describe(&input.world), "cost": number(plan.cost()), "steps": Vec::from_iter(steps),
-            "success": plan.policy().map(|first| number(first.success())),
+            "success": plan.policy().map(|first| number(first.success_chance())),
             "verdict": plan.verdict().map(|verdict| verdict.to_string()), "text": text,
         });
     }
@@ -116,8 +116,8 @@ fn omission(why: &WhyNot) -> Value {
         Omission::NotAllowed => ("not_allowed", Value::Null),
         Omission::Irrelevant => ("irrelevant", Value::Null),
         Omission::Unneeded => ("unneeded", Value::Null),
-        Omission::ExpectedCost { cost, success, by, .. } => {
-            ("expected_cost", json!({ "cost": cost, "success": success, "by": by }))
+        Omission::ExpectedCost { cost, success_chance, by, .. } => {
+            ("expected_cost", json!({ "cost": cost, "success": success_chance, "by": by }))
         }
         Omission::Fallback => ("fallback", Value::Null),
         _ => ("unknown", Value::Null),

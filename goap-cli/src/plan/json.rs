@@ -94,7 +94,7 @@ pub fn print(
             .result
             .as_ref()
             .ok()
-            .and_then(|plan| Some(number(plan.policy()?.success()))),
+            .and_then(|plan| Some(number(plan.policy()?.success_chance()))),
         verdict: answer.result.as_ref().ok().and_then(|plan| Some(plan.verdict()?.to_string())),
         lower_bound: answer.lower_bound.map(number),
         metric: answer.result.as_ref().ok().and_then(|plan| input.metric(plan)).map(number),

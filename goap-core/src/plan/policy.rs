@@ -106,7 +106,7 @@ impl<'a> Decision<'a> {
     }
 
     /// The chance of meeting the goal from here.
-    pub fn success(self) -> f64 {
+    pub fn success_chance(self) -> f64 {
         self.def().success
     }
 

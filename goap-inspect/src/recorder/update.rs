@@ -135,7 +135,7 @@ fn tone(kind: &EventKind) -> Option<Tone> {
         | EventKind::OrderEnded { reason, .. }
         | EventKind::RequestEnded { reason, .. } => match reason {
             GoalEnd::Achieved => Tone::Success,
-            GoalEnd::NoPlan | GoalEnd::KeptFailing | GoalEnd::GivenUp => Tone::Failure,
+            GoalEnd::NoPlan | GoalEnd::KeptFailing | GoalEnd::GaveUp => Tone::Failure,
             _ => Tone::Interrupt,
         },
         EventKind::StepEnded { reason: StepEnd::Interrupted(cause), .. }

@@ -56,7 +56,7 @@ impl Inquiry<'_> {
         let inquiry = self.about(helpers.first()?, &asker).ok()?;
         let plan = inquiry.solve(&request).ok()?;
         // Nobody pays the cost of failing, so a policy quotes what it spends for each success.
-        let success = plan.policy().map_or(1.0, Decision::success);
+        let success = plan.policy().map_or(1.0, Decision::success_chance);
         Some((plan.cost() - (1.0 - success) * request.def().failure_cost()).max(0.0) / success)
     }
 

@@ -161,20 +161,20 @@ impl Display for WhyNot {
             Omission::Fallback => {
                 write!(f, "The policy does use {action}, if chance leaves its likely course.")
             }
-            Omission::ExpectedCost { first_step: None, success: 0.0, .. } => {
+            Omission::ExpectedCost { first_step: None, success_chance: 0.0, .. } => {
                 write!(
                     f,
                     "{action} cannot start now, and no policy with it beats giving up {goal}."
                 )
             }
-            Omission::ExpectedCost { first_step, cost, success, by } => {
+            Omission::ExpectedCost { first_step, cost, success_chance, by } => {
                 let figure = |number: f64| format!("{number:.5e}").parse().unwrap_or(number);
                 match first_step {
                     Some(step) => write!(f, "Beginning with {step}")?,
                     None => write!(f, "{action} cannot start now. Taking it on the way")?,
                 }
                 let by = if by.abs() < cost * 1e-6 { 0.0 } else { figure(*by) };
-                let (cost, success) = (figure(*cost), figure(100.0 * success));
+                let (cost, success) = (figure(*cost), figure(100.0 * success_chance));
                 write!(
                     f,
                     " has an expected cost of {cost}, which is {by} more, and a {success}% chance of success."

@@ -65,7 +65,7 @@ pub enum Omission {
         /// The expected cost.
         cost: f64,
         /// The chance of meeting the goal.
-        success: f64,
+        success_chance: f64,
         /// How much more that costs than the plan.
         by: f64,
     },

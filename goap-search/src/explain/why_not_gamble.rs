@@ -39,7 +39,7 @@ pub(super) fn explain(
         // Combining first lets any step of the action count, and not only one for the goal's target.
         (None, None) => (None, asker.solve(view, &Goal::all_of([goal])?.perform(action))?),
     };
-    Ok(Omission::ExpectedCost { first_step, cost, success, by: cost - plan.cost() })
+    Ok(Omission::ExpectedCost { first_step, cost, success_chance: success, by: cost - plan.cost() })
 }
 
 /// Whether the policy takes the action anywhere.
@@ -95,7 +95,7 @@ impl Asker<'_> {
         let plan = self.planner.plan(request.with_budget(self.budget), self.context)?;
         self.budget =
             self.budget.with_work(self.budget.work().saturating_sub(self.planner.stats().work));
-        Ok(Odds { cost: plan.cost(), success: plan.policy().map_or(1.0, Decision::success) })
+        Ok(Odds { cost: plan.cost(), success: plan.policy().map_or(1.0, Decision::success_chance) })
     }
 }
 

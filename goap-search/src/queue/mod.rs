@@ -40,9 +40,11 @@ const FAIR_TURN: u64 = 4;
 /// How many searches may go on past a largest slice, and so hold much memory. One more is dropped,
 /// to start again later.
 const MAX_LONG: usize = 64;
-/// A search keeps its place until it has done this much for each agent in line beyond one round, or
-/// turns out long. Otherwise everyone in a long line would come to hold a planner.
-const HEAD_START: u64 = 256;
+/// In a line of more than one round, a search keeps its place for at least this much work. Otherwise
+/// everyone in the line would come to hold a planner.
+const LEAST_HEAD_START: u64 = 768;
+/// In a longer line than this, it keeps its place until it turns out long.
+const CROWDED: usize = 1024;
 
 /// A fair queue of searches, at most one for each agent, with a pool of planners to run them.
 ///
@@ -79,6 +81,8 @@ pub struct SearchQueue {
     turns: u64,
     /// How many of the coming rounds have one search only.
     solo_rounds: u32,
+    /// The most work that a short search has lately needed.
+    usual_work: u64,
     planners: Planners,
     now: f64,
 }
@@ -266,12 +270,14 @@ impl SearchQueue {
             Stage::Running(search, spent) => (search, spent.unwrap_or(0)),
             Stage::Done { result, stats, spent, was_long } => {
                 self.long -= usize::from(was_long);
+                if stats.work < LARGEST_SLICE {
+                    self.usual_work = stats.work.max(self.usual_work - self.usual_work / 32);
+                }
                 answers.push(Answer { agent, result, stats });
                 return spent;
             }
         };
-        let head_start = self.len().saturating_sub(ROUND) as u64 * HEAD_START;
-        if search.work < head_start.min(LARGEST_SLICE) {
+        if search.work < self.head_start() {
             self.place(agent, urgency, arrival, Some(search));
         } else if search.work < LARGEST_SLICE || search.is_long {
             self.line_up(agent, urgency, Some(search));
@@ -283,6 +289,16 @@ impl SearchQueue {
             self.defer(agent, urgency);
         }
         spent
+    }
+
+    /// How long a search keeps its place. It goes by what others have needed, so that a line of
+    /// hopeless searches holds the rest up only briefly.
+    fn head_start(&self) -> u64 {
+        match self.len() {
+            ..=ROUND => 0,
+            CROWDED.. => LARGEST_SLICE,
+            _ => self.usual_work.saturating_mul(2).clamp(LEAST_HEAD_START, LARGEST_SLICE),
+        }
     }
 
     fn next_in_line(&mut self) -> Option<AgentId> {

@@ -11,6 +11,7 @@ pub struct QueueState<Q> {
     pub entries: Vec<QueueEntry<Q>>,
     pub turns: u64,
     pub solo_rounds: u32,
+    pub usual_work: u64,
 }
 
 #[derive(Clone, Debug)]
@@ -29,13 +30,14 @@ pub fn queue_state(queue: &SearchQueue) -> QueueState<&Question> {
             entry.search.as_ref().map(|search| (&search.question, search.work, search.is_long));
         QueueEntry { agent, urgency: entry.urgency, is_deferred: entry.arrival.is_none(), question }
     });
-    QueueState { entries: entries.collect(), turns: queue.turns, solo_rounds: queue.solo_rounds }
+    let SearchQueue { turns, solo_rounds, usual_work, .. } = *queue;
+    QueueState { entries: entries.collect(), turns, solo_rounds, usual_work }
 }
 
 pub fn restore_queue(state: QueueState<Question>) -> SearchQueue {
-    let mut queue =
-        SearchQueue { turns: state.turns, solo_rounds: state.solo_rounds, ..SearchQueue::new() };
-    for QueueEntry { agent, urgency, is_deferred, question } in state.entries {
+    let QueueState { entries, turns, solo_rounds, usual_work } = state;
+    let mut queue = SearchQueue { turns, solo_rounds, usual_work, ..SearchQueue::new() };
+    for QueueEntry { agent, urgency, is_deferred, question } in entries {
         queue.cancel(agent);
         if is_deferred {
             queue.defer(agent, urgency);

@@ -84,7 +84,7 @@ fn value_iteration(world: &World, goal: &Goal, modifiers: &Modifiers, most: usiz
 fn assert_keeps_its_promises(plan: &Plan, world: &World, modifiers: &Modifiers) -> usize {
     let mut undecided = 0;
     let (goal, first) = (plan.goal(), plan.policy().unwrap());
-    assert_eq!(plan.gives_up(), first.success() == 0.0);
+    assert_eq!(plan.gives_up(), first.success_chance() == 0.0);
     assert_eq!(plan.gives_up(), first.choice() == Choice::GiveUp);
     if !plan.gives_up() {
         plan.check(world, &()).unwrap();
@@ -110,14 +110,14 @@ fn assert_keeps_its_promises(plan: &Plan, world: &World, modifiers: &Modifiers) 
                 for (branch, (next, chance)) in decision.branches().zip(outcomes) {
                     assert_eq!(branch.chance, chance);
                     sums.0 += chance * branch.next.expected_cost();
-                    sums.1 += chance * branch.next.success();
+                    sums.1 += chance * branch.next.success_chance();
                     open.push((branch.next, next));
                 }
                 sums
             }
         };
         assert_near(decision.expected_cost(), cost);
-        assert_near(decision.success(), success);
+        assert_near(decision.success_chance(), success);
     }
     undecided
 }
@@ -313,7 +313,7 @@ impl Graph {
         let start = search.start(0, failure_cost);
         meter.grant(u64::MAX);
         assert!(search.advance(self, &mut meter)?);
-        Ok((search.expected_cost(start), search.success(start)))
+        Ok((search.expected_cost(start), search.success_chance(start)))
     }
 }
 
@@ -381,7 +381,7 @@ fn a_tie_prefers_acting_but_a_free_loop_is_no_way_to_end() {
     let odds = |text: &str| {
         let (world, goal) = load(&format!("vars = {{ won = false, lit = false }}\n{text}"));
         let plan = expected(&world, &goal).unwrap();
-        (plan.cost(), plan.policy().unwrap().success(), plan.steps().len())
+        (plan.cost(), plan.policy().unwrap().success_chance(), plan.steps().len())
     };
     let bet = "actions.bet = { cost = 5, outcomes.win = { chance = 0.5, effects = 'won = true' } }";
     assert_eq!(
@@ -428,7 +428,7 @@ fn an_endless_space_has_an_answer_where_its_far_parts_hardly_matter() {
     );
     let plan = expected(&world, &goal).unwrap();
     assert_near(plan.cost(), 20.0);
-    assert_near(plan.policy().unwrap().success(), 1.0);
+    assert_near(plan.policy().unwrap().success_chance(), 1.0);
 }
 
 #[test]

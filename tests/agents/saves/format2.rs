@@ -109,7 +109,7 @@ fn overlapping_steps(mut crowd: Crowd, _: &Domain) -> Result<()> {
 fn teams(mut crowd: Crowd, _: &Domain) -> Result<()> {
     for (asker, helper) in [("builder", "lifter"), ("guest", "cook")] {
         assert_eq!(Vec::from_iter(crowd.agent(id(asker))?.helpers()), [id(helper)]);
-        assert_eq!(crowd.agent(id(helper))?.request().unwrap().0, id(asker));
+        assert_eq!(crowd.agent(id(helper))?.accepted_request().unwrap().0, id(asker));
     }
     let log = crowd.run(11);
     for job in ["builder", "lifter", "guest", "cook"] {

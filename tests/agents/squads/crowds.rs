@@ -218,10 +218,14 @@ impl Ledger {
                 assert!(self.open.contains(&(id, "step", step.ticket().number())));
                 *running.entry(domain.action_name(step.step().action()).unwrap()).or_default() += 1;
             }
-            let asker = agent.request().map(|request| crowd.agent(request.0).unwrap());
+            let asker = agent.accepted_request().map(|request| crowd.agent(request.0).unwrap());
             assert_eq!(asker.is_some(), self.open.contains(&(id, "request", 0)));
             assert!(asker.iter().all(|asker| asker.helpers().any(|helper| helper == id)));
-            assert!(helpers.iter().all(|&it| crowd.agent(it).unwrap().request().unwrap().0 == id));
+            assert!(
+                helpers
+                    .iter()
+                    .all(|&it| crowd.agent(it).unwrap().accepted_request().unwrap().0 == id)
+            );
             assert!(agent.plan().is_some() || agent.held().next().is_none());
             match teamwork(id) {
                 Some((Teamwork::Joint, elapsed)) => {
@@ -329,7 +333,9 @@ fn finish_in_peace(crowd: &mut Crowd, worker: &Role, ledger: &mut Ledger) -> Res
     let is_done = |agent: Agent<&Crowd>| {
         let ranking = agent.ranking(&());
         let is_met = |it: &goap_kit::Candidate| it.goal().is_met(&agent.snapshot(), &()).unwrap();
-        agent.plan().is_none() && agent.request().is_none() && ranking.all().iter().all(is_met)
+        agent.plan().is_none()
+            && agent.accepted_request().is_none()
+            && ranking.all().iter().all(is_met)
     };
     let mut latest = Log::default();
     for tick in 0..600 {

@@ -54,7 +54,7 @@ fn a_hungry_agent_asks_a_friend_who_cooks_for_less() -> Result<()> {
     let (mut crowd, [ann, bob]) = home(HOME);
     let mut log = crowd.run(2);
     assert_eq!(crowd.agent(ann)?.plan().map(Plan::cost), Some(1.0 + 8.0));
-    assert_eq!(crowd.agent(bob)?.request().map(|it| it.0), Some(ann));
+    assert_eq!(crowd.agent(bob)?.accepted_request().map(|it| it.0), Some(ann));
     log.0.extend(crowd.run(6).0);
     assert_eq!(log.with("ask(bob):"), ["0 considers ask(bob): agent 1 would spend 8"]);
     assert_eq!(log.starts(), ["0 ask(bob)", "1 cook", "5 eat"]);
@@ -257,7 +257,7 @@ fn looking_for_a_helper_in_a_large_crowd_is_spread_over_ticks() -> Result<()> {
         crowd.tick(0.1, &mut ())?;
         let stats = crowd.stats();
         assert!(stats.thinking + stats.work < 11_000 && tick < 20, "{stats:?}");
-        if crowd.agent(bob)?.request().is_some() {
+        if crowd.agent(bob)?.accepted_request().is_some() {
             assert!(tick > 2);
             break;
         }

@@ -67,7 +67,7 @@ fn four_agents_carry_two_beams_in_pairs() {
     }
     assert_eq!(truth(&crowd, "moved"), "2");
     assert_eq!(agents.map(|agent| seen(&crowd, agent, "tired")), ["0", "0", "1", "1"]);
-    assert!(crowd.agents().all(|it| it.plan().is_none() && it.request().is_none()));
+    assert!(crowd.agents().all(|it| it.plan().is_none() && it.accepted_request().is_none()));
 }
 
 #[test]

@@ -15,6 +15,7 @@ pub(super) struct SavedQueue {
     entries: Vec<Entry>,
     turns: u64,
     solo_rounds: u32,
+    usual_work: u64,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -38,7 +39,7 @@ struct SavedQuestion {
 
 impl SavedQueue {
     pub fn new(queue: &SearchQueue, world: &SavedWorld, saver: Saver<'_>) -> Result<Self> {
-        let QueueState { entries, turns, solo_rounds } = queue_state(queue);
+        let QueueState { entries, turns, solo_rounds, usual_work } = queue_state(queue);
         let mut base = Cow::Borrowed(world);
         let entries =
             entries.into_iter().map(|QueueEntry { agent, urgency, is_deferred, question }| {
@@ -59,7 +60,7 @@ impl SavedQueue {
                 })
             });
         let entries = entries.collect::<Result<_>>()?;
-        Ok(Self { entries, turns, solo_rounds })
+        Ok(Self { entries, turns, solo_rounds, usual_work })
     }
 
     pub fn agents(&self) -> impl Iterator<Item = AgentId> {
@@ -96,6 +97,11 @@ impl SavedQueue {
                 })
             });
         let entries = entries.collect::<Result<_>>()?;
-        Ok(restore_queue(QueueState { entries, turns: self.turns, solo_rounds: self.solo_rounds }))
+        Ok(restore_queue(QueueState {
+            entries,
+            turns: self.turns,
+            solo_rounds: self.solo_rounds,
+            usual_work: self.usual_work,
+        }))
     }
 }

@@ -112,7 +112,7 @@ impl<State, Edge> ChanceActions<State, Edge> {
 /// let start = search.start(0, 100.0);
 /// meter.grant(1000);
 /// assert!(search.advance(&mut Coin, &mut meter)?);
-/// assert_eq!((search.expected_cost(start), search.success(start)), (6.0, 1.0));
+/// assert_eq!((search.expected_cost(start), search.success_chance(start)), (6.0, 1.0));
 /// # Ok::<(), goap_search::NoPlan>(())
 /// ```
 pub struct LeastExpectedCost<State, Edge> {
@@ -225,7 +225,7 @@ impl<State: Clone + Eq + Hash, Edge: Clone> LeastExpectedCost<State, Edge> {
     }
 
     /// Its chance of reaching a goal from a node.
-    pub fn success(&self, node: NodeId) -> f64 {
+    pub fn success_chance(&self, node: NodeId) -> f64 {
         let node = self.graph.nodes.get(node.0 as usize);
         node.map_or(0.0, |node| (1.0 - node.value.failure - node.value.doubt).max(0.0))
     }

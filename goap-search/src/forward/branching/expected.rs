@@ -44,7 +44,7 @@ const MOST_RELAXED_STATES: usize = 30_000;
 ///
 /// let plan = Planner::new(Expected::new()).plan(Request::new(&world, &goal), &())?;
 /// assert_eq!((plan.describe(&world), plan.cost()), ("pick_lock [click]".into(), 4.0));
-/// assert_eq!(plan.policy().map(Decision::success), Some(1.0));
+/// assert_eq!(plan.policy().map(Decision::success_chance), Some(1.0));
 /// # Ok::<(), NoPlan>(())
 /// ```
 #[derive(Clone, Debug, Default)]
@@ -230,7 +230,7 @@ impl PolicyCopy {
         decisions.push(DecisionDef {
             choice: search.choice(node),
             cost: search.expected_cost(node),
-            success: search.success(node),
+            success: search.success_chance(node),
             branches: first..branches.len() as u32,
         });
         meter.spend(1 + u64::from(branches.len() as u32 - first) / 2);
