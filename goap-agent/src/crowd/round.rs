@@ -37,7 +37,9 @@ pub(super) struct Findings {
     /// Whether the agent is still looking for someone to give it a quote.
     is_unready: bool,
     asked: Option<Asked>,
+    /// It is kept from round to round for its memory, and counts only if `is_checked`.
     precheck: Precheck,
+    is_checked: bool,
 }
 
 impl Crowd {
@@ -45,21 +47,21 @@ impl Crowd {
         let (mut answers, mut all) =
             (std::mem::take(&mut self.answers), std::mem::take(&mut self.findings));
         let Self { queue, slots, shared, .. } = self;
-        let (thinking, mut count) =
+        let (thinking_limit, mut count) =
             (shared.stats.thinking.saturating_add(allowance.div_ceil(2)), 0);
         let spent = queue.round_with(allowance, &mut answers, |turns| {
             count = turns.len();
             all.resize_with(count.max(all.len()), Findings::default);
             for (turn, findings) in turns.iter_mut().zip(&mut all) {
-                findings.begin(turn, slots, shared, thinking, game.get());
+                findings.begin(turn, slots, shared, thinking_limit, game.get());
             }
             let (turns, slots, shared) = (turns.iter_mut().zip(&mut all), &**slots, &*shared);
             match game {
                 Game::Shared(game, threads) if threads.count() > 1 && count > 1 => {
                     let game = &**game;
-                    threads.for_each(turns, |(turn, it)| it.take(turn, slots, shared, game, true));
+                    threads.for_each(turns, |(turn, it)| it.run(turn, slots, shared, game, true));
                 }
-                _ => turns.for_each(|(turn, it)| it.take(turn, slots, shared, game.get(), false)),
+                _ => turns.for_each(|(turn, it)| it.run(turn, slots, shared, game.get(), false)),
             }
         });
         shared.stats.work += spent.max(1);
@@ -73,8 +75,8 @@ impl Crowd {
         }
         let mut rest = all.iter_mut();
         for answer in answers.drain(..) {
-            let precheck =
-                rest.find(|it| it.agent == Some(answer.agent)).map(|it| &mut it.precheck);
+            let findings = rest.find(|it| it.agent == Some(answer.agent));
+            let precheck = findings.filter(|it| it.is_checked).map(|it| &mut it.precheck);
             self.shared.stats.searches += 1;
             self.visit(answer.agent.index(), now, game.get(), |mind, turn| {
                 mind.hear(answer, precheck, turn);
@@ -85,19 +87,19 @@ impl Crowd {
 }
 
 impl Findings {
-    /// Looking for someone to give a quote goes on only until this much `thinking` has been done.
+    /// Looking for someone to give a quote goes on only until the tick's thinking reaches the limit.
     fn begin(
         &mut self,
         turn: &mut SearchTurn<'_>,
         slots: &mut [Slot],
         shared: &mut Shared,
-        thinking: u64,
+        thinking_limit: u64,
         game: &dyn Any,
     ) {
         let agent = turn.agent();
-        (self.agent, self.is_unready) = (Some(agent), false);
+        (self.agent, self.is_unready, self.is_checked) = (Some(agent), false, false);
         if shared.has_teamwork {
-            turn.ask(|| match question_for_quote(slots, shared, agent, thinking, game) {
+            turn.ask(|| match question_for_quote(slots, shared, agent, thinking_limit, game) {
                 Poll::Ready(question) => question,
                 Poll::Pending => {
                     self.is_unready = true;
@@ -112,7 +114,7 @@ impl Findings {
         }
     }
 
-    fn take(
+    fn run(
         &mut self,
         turn: &mut SearchTurn<'_>,
         slots: &[Slot],
@@ -131,6 +133,7 @@ impl Findings {
         if let Some(plan) = turn.take(game).filter(|_| checks_ahead) {
             let (stage, state) = (shared.timeline.stage(), mind.view(&shared.world));
             self.precheck.run(&mind.executor, plan, mind.modifiers(), stage, state, game);
+            self.is_checked = true;
         }
     }
 }

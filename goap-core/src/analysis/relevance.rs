@@ -5,14 +5,16 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashSet;
 
-use super::Access;
+use super::{Access, Writer};
 use crate::action::{ActionDef, Tenure};
 use crate::domain::DomainDef;
 use crate::expr::check::Checker;
 use crate::expr::node::{EffectNode, Node};
 use crate::id::Tag;
 use crate::watch::{Fact, Facts, Subject};
-use crate::{ActionId, Attribute, Domain, FieldId, Goal, Kind, Metric, World};
+use crate::{ActionId, Attribute, Domain, FieldId, Goal, Kind, Metric, ObjectType, World};
+
+const EXISTS: Attribute = Attribute::Field(FieldId::EXISTS);
 
 /// Found by working back from the goal through the actions that write what it reads.
 #[derive(Clone, Debug, Default)]
@@ -59,6 +61,8 @@ impl Relevance {
             facts: Facts::default(),
             seen: FxHashSet::default(),
             open: Vec::new(),
+            listed: Vec::new(),
+            followed_types: 0,
             is_used: vec![false; domain.actions.len()],
             chancy_actions: Vec::new(),
             has_limits,
@@ -87,6 +91,9 @@ struct Walk<'a> {
     facts: Facts,
     seen: FxHashSet<Attribute>,
     open: Vec<Attribute>,
+    /// The types of which it matters which objects exist, and how many of those have been followed.
+    listed: Vec<Option<ObjectType>>,
+    followed_types: usize,
     is_used: Vec<bool>,
     chancy_actions: Vec<ActionId>,
     has_limits: bool,
@@ -95,16 +102,8 @@ struct Walk<'a> {
 impl Walk<'_> {
     fn finish(mut self) -> Relevance {
         let domain = self.domain;
-        while let Some(attribute) = self.open.pop().or_else(|| self.follow_outcomes()) {
-            for writer in domain.writers.of(attribute) {
-                match writer.action {
-                    // What it writes to a new object matters only once something can come by one.
-                    _ if writer.owner_type.is_some_and(|of| domain.schema.is_stand_in_type(of)) => {
-                    }
-                    Some(action) => self.action(action),
-                    None => self.attribute(Attribute::Clock),
-                }
-            }
+        while let Some(attribute) = self.next_attribute().or_else(|| self.follow_outcomes()) {
+            domain.writers.of(attribute).for_each(|writer| self.writer(writer));
             if attribute == Attribute::Clock {
                 // Any action can pass the time, and events then do their part.
                 for action in &domain.actions {
@@ -121,16 +120,38 @@ impl Walk<'_> {
         Relevance { facts, price_facts: Facts::default(), actions, chancy_actions }
     }
 
+    fn writer(&mut self, writer: &Writer) {
+        match writer.action {
+            // What it writes to a new object matters only once something can come by one.
+            _ if writer.owner_type.is_some_and(|of| self.domain.schema.is_stand_in_type(of)) => {}
+            Some(action) => self.action(action),
+            None => self.attribute(Attribute::Clock),
+        }
+    }
+
+    /// The next step back. Types come first, and add to the attributes.
+    fn next_attribute(&mut self) -> Option<Attribute> {
+        while let Some(&of) = self.listed.get(self.followed_types) {
+            self.followed_types += 1;
+            let (schema, writers) = (&self.domain.schema, self.domain.writers.of(EXISTS));
+            let may_be_of =
+                |it: &&Writer| it.owner_type.zip(of).is_none_or(|(a, b)| schema.overlap(a, b));
+            writers.filter(may_be_of).for_each(|writer| self.writer(writer));
+        }
+        self.open.pop()
+    }
+
     /// What outcomes read matters only once they write something that does. Gives an attribute that
     /// has come to matter so.
     fn follow_outcomes(&mut self) -> Option<Attribute> {
-        // A closure that may read anything is found at most once, and makes all the others matter.
-        for _ in 0..2 {
+        // Each pass may find a closure that reads anything, or a type whose objects an outcome destroys.
+        loop {
+            let before = (self.facts.everything, self.listed.len());
             for action in self.domain.actions.iter().filter(|action| !action.outcomes.is_empty()) {
                 let (mut matters, all) = (false, self.facts.everything);
                 for effect in action.chancy_effects() {
                     Access::of_writes(effect, &mut |access| {
-                        matters |= all || access.attribute().is_none_or(|a| self.seen.contains(&a));
+                        matters |= all || access.attribute().is_none_or(|it| self.has_seen(it));
                     });
                 }
                 if matters && !self.chancy_actions.contains(&action.id) {
@@ -139,8 +160,11 @@ impl Walk<'_> {
                     action.outcomes.iter().for_each(|outcome| self.effects(&outcome.effects));
                 }
             }
+            let next = self.next_attribute();
+            if next.is_some() || before == (self.facts.everything, self.listed.len()) {
+                return next;
+            }
         }
-        self.open.pop()
     }
 
     fn action(&mut self, id: ActionId) {
@@ -201,7 +225,7 @@ impl Walk<'_> {
         match (access, access.attribute()) {
             (Access::Objects(of), _) => {
                 self.facts.insert(of.map_or(Fact::new(Subject::Members, Fact::ANY), Fact::members));
-                self.follow(Attribute::Field(FieldId::EXISTS));
+                self.listed.extend((!self.listed.contains(&of)).then_some(of));
                 let schema = &self.domain.schema;
                 for creation in &schema.creations {
                     if of.is_none_or(|of| schema.is_a(creation.stand_in_type, of)) {
@@ -229,6 +253,10 @@ impl Walk<'_> {
                 self.node(rate);
             }
         }
+    }
+
+    fn has_seen(&self, attribute: Attribute) -> bool {
+        self.seen.contains(&attribute) || (attribute == EXISTS && !self.listed.is_empty())
     }
 
     fn follow(&mut self, attribute: Attribute) -> bool {

@@ -132,7 +132,7 @@ impl Changes {
         if !self.is_empty() {
             (self.everything, self.own, self.sighted, self.subjects) = (false, 0, 0, 0);
             self.indices.clear();
-            // Or the thousands that filled a world would slow every later walk through the set.
+            // Filling a world makes the set huge, which would slow every later walk through it.
             match self.facts.capacity() > 16 * self.facts.len().max(64) {
                 true => self.facts = FxHashSet::default(),
                 false => self.facts.clear(),

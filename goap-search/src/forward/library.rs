@@ -87,7 +87,10 @@ impl Library {
         self.entry(goal, view).filter(|entry| {
             let task = &entry.task;
             task.thinned_actions.iter().all(|&action| modifiers.treats_steps_alike(action))
-                && task.assumptions.hold(view)
+                && match entry.is_prepared {
+                    true => task.assumptions.hold(view),
+                    false => task.assumptions.hold_exactly(view),
+                }
         })
     }
 

@@ -68,11 +68,26 @@ impl Assumptions {
         *self.types.entry(object).or_insert_with(|| world.type_of(object).ok())
     }
 
+    /// Whether the grounding serves this state.
     #[inline]
     pub(crate) fn hold(&self, view: View<'_>) -> bool {
+        self.hold_among(view, usize::MAX)
+    }
+
+    /// Whether grounding anew would also give the same, for the same work. A grounding is only ever
+    /// asked one of these two questions, since they share what they have learned.
+    #[inline]
+    pub(crate) fn hold_exactly(&self, view: View<'_>) -> bool {
+        self.hold_among(view, 1)
+    }
+
+    /// Of a place's values, the one that it had when it was grounded comes first.
+    #[inline]
+    fn hold_among(&self, view: View<'_>, first: usize) -> bool {
         let agree = |starts: &FxHashMap<Place, SmallVec<[Value; 2]>>| {
-            let mut starts = starts.iter();
-            starts.all(|(&place, values)| view.read(place).is_ok_and(|now| values.contains(&now)))
+            starts.iter().all(|(&place, values)| {
+                view.read(place).is_ok_and(|now| values.iter().take(first).any(|it| *it == now))
+            })
         };
         let [fields, vars] = &self.starts;
         self.hold_of_objects(view)

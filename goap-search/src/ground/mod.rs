@@ -23,6 +23,7 @@ mod shortlist;
 mod simplify;
 mod step;
 mod tally;
+mod tariff;
 mod trips;
 
 pub(crate) use assumptions::Assumptions;

@@ -31,7 +31,7 @@ pub(super) fn need_of(literal: &Literal, world: &World) -> Need {
         (_, true) if is_wanted => Need::Higher,
         (true, _) => Need::Higher,
         (_, true) => Need::Lower,
-        // It cannot get there in parts if no step builds on what an earlier one left.
+        // If every writer overwrites the number, one step alone has to give it the wanted value.
         _ if is_wanted
             && is_steady(place.attribute(), domain)
             && domain.writers.of(place.attribute()).all(overwrites) =>
@@ -46,6 +46,7 @@ pub(super) fn need_of(literal: &Literal, world: &World) -> Need {
 pub(super) fn is_of_no_help(writer: &Writer, need: &Need, place: Place, world: &World) -> bool {
     let domain = world.domain().def();
     let Ok(declaration) = roster(world).declaration(place, &domain.schema) else { return false };
+    // A step that finds the number at this value cannot improve on it.
     let best = match need {
         _ if !declaration.kind.is_number() => return false,
         Need::Is(wanted) => Some(wanted),

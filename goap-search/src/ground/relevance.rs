@@ -4,13 +4,13 @@
 //! steps can be left out of the search. This is the safe form of the backchaining in Nebel,
 //! Dimopoulos and Koehler (1997), "Ignoring irrelevant facts and operators in plan generation".
 
-use goap_core::internal::{Change, Inner, Need, Operand, Writer};
-use goap_core::{ObjectType, Place, Value, World};
+use goap_core::internal::{Change, Inner, Need, Operand, OutOfBounds, State, Writer, admit};
+use goap_core::{ObjectType, Place, Value, View, World};
 use smallvec::SmallVec;
 
-use super::Fact;
 use super::bindings::Pinned;
 use super::numbers::is_of_no_help;
+use super::{Fact, Literal, is_writable};
 
 /// Past this many wanted values, one pass over a fact's writers beats one pass for each.
 const MAX_WANTED_VALUES: usize = 32;
@@ -63,7 +63,7 @@ pub(super) fn helping_arguments(
         }
         (_, _, Fact::Member(..)) => true,
         (.., Fact::Value(place)) if is_of_no_help(writer, need, place, world) => false,
-        // Another constant may saturate, or be an integer that stands for this float.
+        // Even a writer of another constant may help, since that may saturate or be converted.
         (_, Need::Is(wanted), _) if wanted.kind().is_number() => true,
         (Change::Set(value), Need::Is(wanted), _) => can_be(value, wanted),
         (change, ..) => need.is_helped_by(change),
@@ -76,4 +76,28 @@ pub(super) fn helping_arguments(
         _ => true,
     };
     (helps && is_its_owner).then_some(pinned)
+}
+
+/// Whether a literal is false at the start, and nothing can make it true.
+pub(super) fn is_false_for_good(literal: &Literal, view: View<'_>) -> bool {
+    let Fact::Value(place) = literal.fact else { return false };
+    view.read(place).is_ok_and(|value| !literal.accepts(&value)) && !may_become_true(literal, view)
+}
+
+/// Whether time, an event or a step could turn a literal from false to true.
+pub(super) fn may_become_true(literal: &Literal, view: View<'_>) -> bool {
+    let (Fact::Value(place), domain) = (literal.fact, view.world().domain().def()) else {
+        return true;
+    };
+    let may_pass = |writer: &Writer| match &writer.change {
+        Change::Set(Operand::Const(value)) => {
+            let stored = admit(&view, place, value.clone(), OutOfBounds::Saturate);
+            stored.ok().is_none_or(|it| literal.accepts(&it))
+        }
+        change => literal.need().is_helped_by(change),
+    };
+    matches!(literal.value, Value::Object(_) | Value::Set(_))
+        || is_writable(view.world(), place)
+            && (domain.schema.declarations_of(place.attribute()).any(|it| it.rate.is_some())
+                || domain.writers.of(place.attribute()).any(may_pass))
 }

@@ -11,21 +11,17 @@
 //! - **Near**: only the places within some radius. A plan that leaves that circle pays at least for
 //!   the way out, so one that stays inside and costs no more than that is the cheapest of all.
 
-use goap_core::internal::{
-    ActionDef, BinaryOp, Change, Comparison, Inner, Need, Node, Operand, OutOfBounds, State,
-    Writer, admit, narrowed,
-};
+use goap_core::internal::{ActionDef, BinaryOp, Comparison, Inner, Need, Node, State, narrowed};
 use goap_core::{
-    ActionId, Args, Attribute, FieldId, Goal, Kind, Metric, Modifiers, ObjectId, ObjectType,
-    ParamId, Place, Point, Value, VarId, View, World,
+    ActionId, Attribute, FieldId, Goal, Kind, Modifiers, ObjectId, ObjectType, ParamId, Place,
+    Point, Value, VarId, View, World,
 };
 
 use super::places::Places;
+use super::relevance::is_false_for_good;
+use super::tariff::{Tariff, least_price};
 use super::trips::Trips;
-use super::{
-    Assumptions, Folding, Geography, Linear, Ruler, Simplifier, is_trip_length, is_writable,
-    lower_bound,
-};
+use super::{Fact, Geography, Literal, Ruler, is_trip_length};
 
 /// Up to this many places are simply all grounded.
 pub(super) const MANY_PLACES: usize = 128;
@@ -34,9 +30,9 @@ const GROWTH: usize = 3;
 /// A hopeful grounding begins with this many objects for an action, and has at most so many.
 const FIRST_CHOICES: usize = 2;
 pub(super) const MAX_CHOICES: usize = 64;
-/// Taking all of so few costs less than a second try might.
+/// If a type has only this many objects, grounding them all costs less than a second try might.
 const FEW_CHOICES: usize = 4;
-/// It looks for them among at most this many, since it cannot pause meanwhile.
+/// The walk that looks for usable objects cannot pause, so it ends after this many.
 const MAX_LOOKS: u64 = 2_048;
 
 pub(crate) struct Shortlist {
@@ -46,10 +42,11 @@ pub(crate) struct Shortlist {
     start: (Point, Value),
     /// No trip has a lower price than this for each unit of length.
     least_rate: f64,
-    /// Nor a lower one than this beside that.
-    least_fare: f64,
+    /// By trip action, the least that it costs beside that.
+    fares: Vec<f64>,
     /// Whether all trips have the same rates, and can run however long they are.
     are_trips_alike: bool,
+    /// In the order of `fares`.
     trip_actions: Vec<ActionId>,
     /// The places in a near shortlist's circle, nearest first.
     near: Vec<ObjectId>,
@@ -91,15 +88,9 @@ impl Shortlist {
             let Kind::Object(Some(of)) = schema.params[param.index()].kind else { return None };
             types.extend((!types.contains(&of)).then_some(of));
             fields.push(field);
-            tariffs.push(rates(trips.rewritten(*action)?, view)?);
+            tariffs.push(Tariff::of_trip(trips.rewritten(*action)?, goal, view)?);
         }
         let start = view.read(Place::Var(trips.var)).ok()?;
-        let rate = |rates: &Vec<(Metric, f64)>| {
-            let weight = |metric| {
-                goal.def().objective().iter().find(|it| it.0 == metric).map_or(0.0, |it| it.1)
-            };
-            rates.iter().map(|&(metric, rate)| weight(metric) * rate).sum::<f64>()
-        };
         let limits_length = |action: &ActionDef| {
             let mut conditions = action.requires.entries().iter().chain(action.holds.entries());
             conditions.any(|node| node.contains(&is_trip_length))
@@ -111,13 +102,9 @@ impl Shortlist {
                 var: trips.var,
                 start: (places.point_of(&start, view)?, start),
                 places,
-                least_fare: trips
-                    .actions
-                    .iter()
-                    .map(|it| least_price(it, goal))
-                    .reduce(f64::min)?,
-                least_rate: tariffs.iter().map(rate).reduce(f64::min)?,
-                are_trips_alike: tariffs.iter().all(|it| *it == tariffs[0])
+                fares: tariffs.iter().map(|it| it.0.fare).collect(),
+                least_rate: tariffs.iter().map(|it| it.0.rate).reduce(f64::min)?,
+                are_trips_alike: tariffs.iter().all(|it| it.1 == tariffs[0].1)
                     && !trips.actions.iter().any(limits_length),
                 trip_actions: trips.destinations.iter().map(|it| it.0).collect(),
                 near: Vec::new(),
@@ -285,8 +272,11 @@ impl Shortlist {
                     (Vec::new(), 0, self.way_out, least_price(action, goal));
                 let count = view.world().objects_of(of).ok()?.len();
                 let first_choices = if count <= FEW_CHOICES { count } else { FIRST_CHOICES };
-                // A trip's own price includes its fare.
-                let fare = if destination.is_some() { 0.0 } else { self.least_fare };
+                // What a plan pays for the step and the trip to it, beside the length of the way.
+                let fixed = match self.trip_actions.iter().position(|&trip| trip == action.id) {
+                    Some(index) => self.fares[index],
+                    None => own + self.fares.iter().copied().reduce(f64::min)?,
+                };
                 let is_of_use = |object| {
                     !self.modifiers.forbids_argument(action.id, param, object)
                         && can_be_bound(object, param, view)
@@ -299,8 +289,7 @@ impl Shortlist {
                     view,
                     |object, distance| {
                         let way = distance - range.max(0.0) * (1.0 + 1e-9);
-                        let price =
-                            own + if way > 0.0 { fare + way * self.least_rate } else { 0.0 };
+                        let price = if way > 0.0 { fixed + way * self.least_rate } else { own };
                         looks += 1;
                         let has_enough = objects.len() >= first_choices && price >= price_to_beat;
                         let is_left_out = has_enough || looks > MAX_LOOKS;
@@ -372,62 +361,12 @@ fn can_be_bound(object: ObjectId, param: ParamId, view: View<'_>) -> bool {
 
 /// Whether the action asks something of one of the object's fields that is not so and never will be.
 fn can_never_suit(object: ObjectId, param: ParamId, action: &ActionDef, view: View<'_>) -> bool {
-    let domain = view.world().domain().def();
     action.requires.entries().iter().any(|condition| {
         let test = Comparison::of(condition, true);
         let Some((_, Some(field))) = locator(test.subject).filter(|it| it.0 == param) else {
             return false;
         };
-        let place = Place::Field(object, field);
-        let may_pass = |writer: &Writer| match &writer.change {
-            Change::Set(Operand::Const(value)) => {
-                let stored = admit(&view, place, value.clone(), OutOfBounds::Saturate);
-                stored.ok().is_none_or(|it| test.accepts(&it))
-            }
-            change => test.need().is_helped_by(change),
-        };
-        let may_change = || {
-            domain.schema.declarations_of(place.attribute()).any(|it| it.rate.is_some())
-                || domain.writers.of(place.attribute()).any(may_pass)
-        };
-        !matches!(test.value, Value::Object(_) | Value::Set(_))
-            && view.read(place).is_ok_and(|value| !test.accepts(&value))
-            && !(is_writable(view.world(), place) && may_change())
+        let fact = Fact::Value(Place::Field(object, field));
+        is_false_for_good(&Literal { fact, op: test.op, value: test.value }, view)
     })
-}
-
-/// No step of the action costs the goal less.
-fn least_price(action: &ActionDef, goal: &Goal) -> f64 {
-    let least = |metric| action.metric(metric).map_or(0.0, |amount| lower_bound(amount).max(0.0));
-    goal.def().objective().iter().map(|&(metric, weight)| weight * least(metric)).sum()
-}
-
-/// What each unit of length adds to each metric of a trip that measures it, whatever its arguments.
-fn rates(trip: &ActionDef, view: View<'_>) -> Option<Vec<(Metric, f64)>> {
-    /// The amount is at least this much a unit, and never grows faster.
-    fn rate(node: &Node, simplifier: &mut Simplifier<'_>) -> Option<f64> {
-        if !node.contains(&is_trip_length) {
-            return (lower_bound(node) >= 0.0).then_some(0.0);
-        }
-        let simple = simplifier.node(node);
-        if let Some((fixed, rate)) = Linear::of(&simple).and_then(|it| it.by_length()) {
-            return (fixed >= 0.0 && rate >= 0.0).then_some(rate);
-        }
-        let Node::Binary(op, parts) = node else { return None };
-        let mut factor = |node| Linear::of(&simplifier.node(node)).filter(|it| it.terms.is_empty());
-        let factors = parts.each_ref().map(|part| factor(part).map(|it| it.constant));
-        let mut of = |side: usize| rate(&parts[side], simplifier);
-        match (op, factors) {
-            (BinaryOp::Add, _) => Some(of(0)? + of(1)?),
-            (BinaryOp::Max, _) => Some(of(0)?.max(of(1)?)),
-            (BinaryOp::Mul, [Some(factor @ 0.0..), _]) => Some(of(1)? * factor),
-            (BinaryOp::Mul, [_, Some(factor @ 0.0..)]) => Some(of(0)? * factor),
-            (BinaryOp::Div, [_, Some(divisor)]) if divisor > 0.0 => Some(of(0)? / divisor),
-            _ => None,
-        }
-    }
-    let mut assumptions = Assumptions::default();
-    let mut simplifier = Simplifier::new(view, &mut assumptions, Folding::Steady, &Args::NONE);
-    let measured = trip.metrics.iter().filter(|(_, amount)| amount.contains(&is_trip_length));
-    measured.map(|(metric, amount)| Some((*metric, rate(amount, &mut simplifier)?))).collect()
 }

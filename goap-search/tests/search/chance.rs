@@ -477,3 +477,49 @@ fn a_closure_that_reads_the_clock_is_told_the_right_time() {
     d.action("watch").duration(1).outcome("sunrise", dawn, [lit.set(true)]);
     assert_near(expected(&d.build().unwrap().world(), &Goal::new(lit)).unwrap().cost(), 3.0);
 }
+
+#[test]
+fn destroying_objects_of_another_type_does_not_make_a_goal_depend_on_chance() {
+    for (loot, depends) in [("{}", false), ("{ extends = 'guard' }", true)] {
+        let domain = goap_files::from_toml(&format!(
+            r#"
+            vars.is_open = false
+            types = {{ guard = {{}}, loot = {loot} }}
+            actions.wave.params = "g: guard"
+            actions.pick.outcomes.click = {{ chance = 0.5, effects = "is_open = true" }}
+            actions.pocket = {{ params = "l: loot", requires = "is_open", destroys = "l" }}
+            goals.warn.perform = "wave"
+            "#
+        ))
+        .unwrap();
+        assert_eq!(depends_on_chance(&domain.goal("warn").unwrap(), &domain), depends);
+    }
+}
+
+#[test]
+fn safes_that_can_never_be_full_add_no_states() {
+    let safes =
+        (1..=12).map(|x| format!("objects.safe{x} = {{ type = 'safe', is_full = {} }}\n", x == 3));
+    let domain = goap_files::from_toml(&format!(
+        r#"
+        vars.is_rich = false
+        types.safe = {{ is_open = false, is_jammed = false, is_full = false }}
+        actions.pick = {{ params = "s: safe", requires = ["!s.is_jammed", "!s.is_open"], outcomes = {{ click = {{ chance = 0.4, effects = "s.is_open = true" }}, jam = {{ chance = 0.1, effects = "s.is_jammed = true" }} }} }}
+        actions.empty = {{ params = "s: safe", requires = ["s.is_open", "s.is_full"], effects = ["s.is_full = false", "is_rich = true"] }}
+        goals.steal = {{ wants = "is_rich", failure_cost = 100 }}
+        {}"#,
+        String::from_iter(safes)
+    ))
+    .unwrap();
+    let (mut world, goal) = (domain.world(), domain.goal("steal").unwrap());
+    let mut planner = Planner::new(Expected::new());
+    let plan = planner.plan(Request::new(&world, &goal), &()).unwrap();
+    // Two tries are expected, and four times in five the last opens the safe.
+    assert_near(plan.cost(), 2.0 + 0.8 * 1.0 + 0.2 * 100.0);
+    assert!(planner.stats().expanded < 10, "{:?}", planner.stats());
+
+    // The same planner notices when another safe is filled.
+    world.set(world.place("safe7.is_full").unwrap(), Value::Bool(true)).unwrap();
+    let plan = planner.plan(Request::new(&world, &goal), &()).unwrap();
+    assert_near(plan.cost(), 2.0 + 0.8 * 1.0 + 0.2 * (2.0 + 0.8 * 1.0 + 0.2 * 100.0));
+}

@@ -16,8 +16,15 @@ fn colony(dice: &mut Dice, stacks: usize, beds: usize) -> String {
 
 /// The agent carries an amount, which it may also hold as an object.
 fn weighing(dice: &mut Dice, stacks: usize, beds: usize) -> String {
-    let price = dice.pick(&["D", "D", "1 + D", "max(20, D)", "max(D, 8) / 2", "min(D, 30)"]);
-    let wear = dice.pick(&["noise = 1", "noise = 1", "energy -= D / 8", "energy += D / 64"]);
+    let price =
+        dice.pick(&["D", "D", "1 + D", "max(20, D)", "max(D, 8) / 2", "min(D, 30)", "max(40, D)"]);
+    let wear = dice.pick(&[
+        "noise = 1",
+        "noise = 1",
+        "energy -= D / 8",
+        "energy += D / 64",
+        "energy -= D * p.roughness",
+    ]);
     let trip = |name: &str, of: &str| {
         format!("{name} = {{ params = 'p: {of}', effects = ['at = p.pos', '{wear}'], cost = '{price}' }}\n")
             .replace('D', "distance(at, p.pos)")
@@ -56,7 +63,7 @@ fn weighing(dice: &mut Dice, stacks: usize, beds: usize) -> String {
     let mut text = format!(
         r#"
         vars = {{ at = [0, 0, 0], load = {{ value = {start}, {load} }}, held = {{ ref = "stack" }}, is_delivered = false, is_fed = false, noise = 0, energy = {{ value = 50.0, min = 40.0, max = 90.0 }} }}
-        types.place.pos = [0, 0, 0]
+        types.place = {{ pos = [0, 0, 0], roughness = {{ value = 0.0, min = 0.0 }} }}
         types.stack = {{ extends = "place", amount = {{ value = 1, min = 0, max = 3 }}, is_food = false }}
         types.bed.extends = "place"
         types.depot.extends = "place"
@@ -70,7 +77,7 @@ fn weighing(dice: &mut Dice, stacks: usize, beds: usize) -> String {
         nap = {{ requires = '{nap}', effects = 'energy += 20', cost = 30 }}
         shed = {{ requires = '{shed}', effects = 'load = 0', cost = 25 }}
         [objects]
-        depot0 = {{ type = "depot", pos = [20, 0, 0] }}
+        depot0 = {{ type = "depot", pos = [20, 0, 0], roughness = 0.5 }}
         "#
     );
     for (kind, index) in (0..stacks).map(|it| ("stack", it)).chain((0..beds).map(|it| ("bed", it)))
@@ -316,4 +323,65 @@ fn a_stack_that_may_not_be_lifted_is_given_up_without_a_look_at_the_others() {
     let answer = planner.plan(Request::new(&world, &goal).with_modifiers(&modifiers), &());
     assert!(answer.is_err_and(|reason| reason.is_impossible()));
     assert!(planner.stats().work < 3_000, "{:?}", planner.stats());
+}
+
+/// The cost of the cheapest plan for the domain's goal, with 200 more places far away.
+fn cost_among_many(domain: &str) -> f64 {
+    let far = (0..200).map(|it| {
+        format!("objects.far{it} = {{ type = 'place', pos = [-{}, 0, 0] }}\n", 1000 + it)
+    });
+    let domain = goap_files::from_toml(&format!("{domain}\n{}", String::from_iter(far))).unwrap();
+    plan(&domain.world(), &domain.goal("goal").unwrap()).unwrap().cost()
+}
+
+#[test]
+fn wear_that_depends_on_the_destination_is_worth_a_stop_on_the_way() {
+    let cost = cost_among_many(
+        r#"
+        vars = { at = [0, 0, 0], energy = { value = 100.0, min = 0 } }
+        types.place = { pos = [0, 0, 0], is_swamp = false }
+        actions.walk = { params = "p: place", cost = "distance(at, p.pos)", effects = ["at = p.pos", { when = "p.is_swamp", then = "energy -= distance(at, p.pos)" }] }
+        goals.goal.wants = ["at == hut.pos", "energy >= 50"]
+        objects.edge = { type = "place", pos = [99, 0, 0] }
+        objects.hut = { type = "place", pos = [100, 0, 0], is_swamp = true }
+        "#,
+    );
+    assert_eq!(cost, 99.0 + 1.0);
+}
+
+#[test]
+fn a_least_price_for_a_walk_is_not_paid_on_top_of_the_way() {
+    let cafes = [(11, 8), (12, 8), (13, 1), (50, 8), (60, 8)].map(|(x, price)| {
+        format!("objects.cafe{x} = {{ type = 'cafe', pos = [{x}, 0, 0], price = {price} }}\n")
+    });
+    let rules = r#"
+        vars = { at = [0, 0, 0], is_fed = false }
+        types = { place.pos = [0, 0, 0], cafe = { extends = "place", price = 8 } }
+        actions.walk = { params = "p: place", effects = "at = p.pos", cost = "max(10, distance(at, p.pos))" }
+        actions.eat = { params = "c: cafe", requires = "at == c.pos", effects = "is_fed = true", cost = "c.price" }
+        goals.goal.wants = "is_fed"
+        "#;
+    assert_eq!(cost_among_many(&(rules.to_owned() + &cafes.concat())), 13.0 + 1.0);
+}
+
+#[test]
+fn a_planner_that_saw_a_bush_full_does_the_same_work_as_a_new_one() {
+    let domain = goap_files::from_toml(
+        r#"
+        vars.food = 0
+        types.bush.fruit = 5
+        actions.pick = { params = "b: bush", requires = "b.fruit > 0", effects = ["food += b.fruit", "b.fruit = 0"] }
+        goals.goal.wants = "food >= 5"
+        objects = { b1.type = "bush", b2.type = "bush", b3.type = "bush" }
+        "#,
+    )
+    .unwrap();
+    let (mut world, goal) = (domain.world(), domain.goal("goal").unwrap());
+    let answer = |planner: &mut Planner, world: &World| {
+        (planner.plan(Request::new(world, &goal), &()), planner.stats().work)
+    };
+    let mut old = Planner::default();
+    assert!(answer(&mut old, &world).0.is_ok());
+    world.set(world.place("b1.fruit").unwrap(), Value::Int(0)).unwrap();
+    assert_eq!(answer(&mut old, &world), answer(&mut Planner::default(), &world));
 }

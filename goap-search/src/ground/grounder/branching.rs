@@ -1,13 +1,25 @@
 //! Grounding for a future that chance or a rival has a say in.
 
 use goap_core::internal::{ActionDef, BinaryOp, Inner, Node};
-use goap_core::{ActionId, Step, Value};
+use goap_core::{ActionId, Place, Step, Value};
 
 use super::{Grounder, Source};
 use crate::ground::bindings::Pinned;
-use crate::ground::{Branching, GroundStep};
+use crate::ground::relevance::may_become_true;
+use crate::ground::{Branching, Fact, GroundStep};
 
 impl Grounder {
+    /// Whether a step asks something of an object that is false for good. A policy is searched for in
+    /// every state that chance can lead to, so each object that is of no use would multiply the work.
+    pub(super) fn is_out_of_reach(&mut self, step: &GroundStep, source: Source<'_>) -> bool {
+        step.condition.literals.iter().any(|literal| {
+            let Fact::Value(place @ Place::Field(..)) = literal.fact else { return false };
+            !may_become_true(literal, source.view)
+                && (self.ground.assumptions.at_start(source.view, place))
+                    .is_some_and(|value| !literal.accepts(&value))
+        })
+    }
+
     pub(super) fn branching(&self) -> Branching {
         self.refinement.map_or(Branching::None, |refinement| refinement.branching)
     }

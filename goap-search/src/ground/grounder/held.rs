@@ -150,8 +150,9 @@ impl Grounder {
     }
 }
 
-/// Whether a variable has this value before any step that puts an object in `hands`, and only such a
-/// step gives it another.
+/// Whether setting a variable to this value only undoes what picking an object up did, as `load = 0`
+/// does if `pick_up` requires `load == 0` and nothing else raises it. `hands` holds the object, and a
+/// taker is an action that puts one there.
 fn only_undoes_taking(var: VarId, value: &Value, hands: VarId, world: &World) -> bool {
     let domain = world.domain().def();
     let takers = || {

@@ -312,6 +312,9 @@ impl Grounder {
     }
 
     fn accept(&mut self, mut ground: GroundStep, source: Source<'_>) {
+        if self.branching() == Branching::Outcomes && self.is_out_of_reach(&ground, source) {
+            return;
+        }
         if self.ground.shortlist.is_some() {
             if self.is_far(&ground, source) {
                 return;

@@ -10,10 +10,9 @@ use super::{Grounder, Source};
 use crate::ground::numbers::need_of;
 use crate::ground::relevance::helping_arguments;
 use crate::ground::shortlist::{MANY_PLACES, MAX_CHOICES, locator};
+use crate::ground::tariff::Tariff;
 use crate::ground::trips::Trips;
-use crate::ground::{
-    Condition, Fact, Geography, GroundStep, Linear, Literal, Shortlist, is_trip_length,
-};
+use crate::ground::{Condition, Fact, Geography, GroundStep, Literal, Shortlist, is_trip_length};
 
 /// A hopeful grounding is abandoned if it comes to more steps than this.
 const MAX_STEPS: usize = 256;
@@ -98,8 +97,8 @@ impl Grounder {
         });
     }
 
-    /// Puts back those whose helpers were needed anyway. That takes no further step, and keeps a plan
-    /// from picking up two stacks with one pair of hands.
+    /// Puts back the literals that were left out but whose helpers were needed anyway. That takes no
+    /// further step, and keeps a plan from picking up two stacks with one pair of hands.
     fn restore_literals(&mut self, source: Source<'_>) {
         let place = self.ground.geography.as_ref().map(Geography::fact);
         for (step, literal) in std::mem::take(&mut self.left_out) {
@@ -244,27 +243,31 @@ impl Grounder {
         if !(reads_length && self.ground.facts.is_written_by(effect)) {
             return false;
         }
-        let &EffectNode::Write { target: Node::Var(var), op, ref value } = effect else {
+        let &EffectNode::Write { target: Node::Var(var), .. } = effect else { return true };
+        let Some(trips) = self.trips.as_ref().filter(|it| it.destinations.len() == 1) else {
             return true;
         };
-        let wanted = match (op, Linear::of(value).and_then(|it| it.by_length())) {
-            (WriteOp::Sub, Some((0.0.., 0.0..))) => Need::Higher,
-            (WriteOp::Add, Some((0.0.., 0.0..))) => Need::Lower,
-            _ => return true,
-        };
-        let (fact, domain) = (Fact::Value(Place::Var(var)), source.view.world().domain().def());
-        let writers = || domain.writers.of(Attribute::Var(var));
-        let Some([(trip, _)]) = self.trips.as_ref().map(|it| &it.destinations[..]) else {
-            return true;
-        };
-        let is_anywhere = |step: &&GroundStep| {
-            step.step.action() != *trip
+        // As it is declared, since wear that differs by destination does reward a stop on the way.
+        let (trip, view) = (&trips.actions[0], source.view);
+        let wear = trip.effects.iter().find_map(|effect| match effect {
+            EffectNode::Write { target, op, value } if *target == Node::Var(var) => {
+                Tariff::of(value, view)?;
+                (*op != WriteOp::Set).then_some(*op)
+            }
+            _ => None,
+        });
+        let Some(op) = wear else { return true };
+        let wanted = if op == WriteOp::Sub { Need::Higher } else { Need::Lower };
+        let (fact, trip) = (Fact::Value(Place::Var(var)), trip.id);
+        let writers = || view.world().domain().def().writers.of(Attribute::Var(var));
+        let can_run_anywhere = |step: &&GroundStep| {
+            step.step.action() != trip
                 && step.condition.literals.iter().all(|it| it.value_of(place).is_none())
         };
         let writes_it =
             |step: &GroundStep| writers().any(|it| it.action == Some(step.step.action()));
         self.has_need(fact, |need| *need != wanted)
-            || writers().filter(|it| it.action.is_none_or(|it| it == *trip)).count() > 1
-            || self.ground.steps.iter().filter(is_anywhere).any(writes_it)
+            || writers().filter(|it| it.action.is_none_or(|it| it == trip)).count() > 1
+            || self.ground.steps.iter().filter(can_run_anywhere).any(writes_it)
     }
 }

@@ -42,8 +42,8 @@ impl Grounder {
             (None, Node::Unary(UnaryOp::Not, operand)) => {
                 self.need_truth(operand, !wanted, source);
             }
-            _ if let Some(sum) = sum_to_raise(node, wanted, source) => {
-                sum.into_iter().for_each(|(fact, need)| self.need(fact, need));
+            _ if let Some(needs) = needs_of_comparison(node, wanted, source) => {
+                needs.into_iter().for_each(|(fact, need)| self.need(fact, need));
             }
             _ => self.need_reads(node, source),
         }
@@ -130,7 +130,7 @@ impl Grounder {
 }
 
 /// If a condition compares two sums of numbers, which way each of those has to go.
-fn sum_to_raise(node: &Node, wanted: bool, source: Source<'_>) -> Option<Vec<(Fact, Need)>> {
+fn needs_of_comparison(node: &Node, wanted: bool, source: Source<'_>) -> Option<Vec<(Fact, Need)>> {
     use BinaryOp::{Ge, Gt, Le, Lt};
     let Node::Binary(op @ (Lt | Le | Gt | Ge), sides) = node else { return None };
     let is_left_higher = matches!(op, Gt | Ge) == wanted;
