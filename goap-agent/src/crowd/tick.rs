@@ -20,6 +20,8 @@ use crate::shared::{LONG_SLICE, SHORT_SLICE, Shared, TickStats};
 /// What it takes to tell an agent of the world's changes, and to wake it.
 const WORK_TO_NOTICE: u64 = 2;
 const WORK_TO_WAKE: u64 = 4;
+/// A buffer with room for this many events is never worth shrinking.
+const SMALL_EVENT_BUFFER: usize = 4096;
 
 impl Crowd {
     /// Lets `duration` pass, in seconds, turns or whatever the domain's durations are in.
@@ -53,10 +55,7 @@ impl Crowd {
         self.reached = self.shared.timeline.begin(duration, &self.shared.world)?;
         let _span = tracing::debug_span!("tick", start, duration).entered();
         self.shared.stats = TickStats::default();
-        // The one large buffer is lent to the tick, and comes back with its events.
-        self.events.clear();
-        self.events.append(&mut self.shared.events);
-        std::mem::swap(&mut self.events, &mut self.shared.events);
+        self.lend_events();
         let mut purse = self.allowance.open();
         self.wake(start, &purse, game.get());
         purse.keep_half(&self.shared.stats);
@@ -69,6 +68,19 @@ impl Crowd {
             tracing::debug!(time = event.time, agent = ?event.agent, "{}", event.describe(self.world()));
         }
         advanced
+    }
+
+    /// The one large buffer is lent to the tick, and comes back with its events. It shrinks after a
+    /// rush, such as the tick in which the whole crowd joins.
+    fn lend_events(&mut self) {
+        for buffer in [&mut self.events, &mut self.shared.events] {
+            if buffer.capacity() > (16 * buffer.len()).max(SMALL_EVENT_BUFFER) {
+                buffer.shrink_to(buffer.capacity() / 2);
+            }
+        }
+        self.events.clear();
+        self.events.append(&mut self.shared.events);
+        std::mem::swap(&mut self.events, &mut self.shared.events);
     }
 
     fn wake(&mut self, now: f64, purse: &Purse, game: &mut dyn Any) {
