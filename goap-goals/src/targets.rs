@@ -82,7 +82,9 @@ impl Targets {
     }
 
     fn args(&mut self) -> Args {
-        if self.bound.is_empty() || self.pinned.is_some() {
+        if self.bound.is_empty() {
+            return Args::NONE;
+        } else if self.pinned.is_some() {
             return self.bound.iter().cloned().collect();
         }
         if self.made.len() > 2 * MAX_TARGETS {

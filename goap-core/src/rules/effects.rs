@@ -116,9 +116,14 @@ impl Writes {
         self.0.sort_unstable_by_key(|write| (write.place, write.order));
         let mut groups = self.0.chunk_by_mut(|a, b| a.place == b.place);
         let settled = groups.try_for_each(|writes| settle(state, writes));
-        let mut writes = self.0.drain(..);
-        settled?;
-        writes.try_for_each(|write| match (write.op, write.value) {
+        settled.inspect_err(|_| self.0.clear())?;
+        self.store(state)
+    }
+
+    /// Makes writes that are settled: each sets a place of its own to an admitted value, or changes
+    /// the members of a set.
+    pub(super) fn store(&mut self, state: &mut dyn StateMut) -> Result<()> {
+        self.0.drain(..).try_for_each(|write| match (write.op, write.value) {
             (Some(WriteOp::Set), value) => state.write(write.place, value),
             (Some(op), Value::Object(Some(object))) => {
                 state.write_member(write.place, object, op == WriteOp::Add)

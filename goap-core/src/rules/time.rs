@@ -2,11 +2,11 @@
 
 use std::any::Any;
 
-use super::arithmetic::finite;
+use super::arithmetic::{finite, number};
 use super::{Env, State, StateMut, Writes};
 use crate::error::{Error, Result, defined};
 use crate::expr::node::{Binder, WriteOp};
-use crate::schema::Declaration;
+use crate::schema::{Declaration, OutOfBounds};
 use crate::{Args, Place, Value, World};
 
 /// Moves the clock on by `duration` to `end`, calling `after_event` after each event on the way.
@@ -70,7 +70,9 @@ fn drift(
         let change = defined(env.number(rate))
             .and_then(|rate| finite(rate.unwrap_or(0.0) * stretch))
             .map_err(|error| error.within("the rate of", &declaration.name))?;
-        writes.push(place, WriteOp::Add, Value::Float(change));
+        let value = Value::Float(finite(number(&state.read_to_add(place)?)? + change)?);
+        let value = declaration.admit(value, schema, world.roster(), OutOfBounds::Saturate)?;
+        writes.push(place, WriteOp::Set, value);
         Ok::<(), Error>(())
     };
     for &var in &drifting.vars {
@@ -87,5 +89,5 @@ fn drift(
             }
         }
     }
-    writes.commit(state)
+    writes.store(state)
 }
