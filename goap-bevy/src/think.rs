@@ -26,21 +26,21 @@ impl Allowance {
             Self::PerFrame(work) | Self::PerTick(work) => crowd.set_work_per_tick(work),
             Self::TimePerFrame(time) => crowd.set_time_per_tick(time),
         }
-        let started = matches!(self, Self::TimePerFrame(_)).then(Instant::now);
+        let started =
+            matches!(self, Self::TimePerFrame(left) if !left.is_zero()).then(Instant::now);
         if let Err(error) = crowd.tick(duration, world) {
             tracing::error!("{error}");
         }
-        let stats = crowd.stats();
-        match (self, started) {
-            // To a crowd, 0 means that everything but searching has the whole default allowance.
-            (Self::PerFrame(left @ 1..), _) => {
-                *left = left.saturating_sub(stats.work + stats.thinking).max(1);
-            }
+        let spent = crowd.stats().work + crowd.stats().thinking;
+        *self = match (*self, started) {
+            // No time stops all thinking, whereas an allowance of no work stops only searches.
+            (Self::PerFrame(left @ 1..), _) if left <= spent => Self::TimePerFrame(Duration::ZERO),
+            (Self::PerFrame(left @ 1..), _) => Self::PerFrame(left - spent),
             (Self::TimePerFrame(left), Some(started)) => {
-                *left = left.saturating_sub(started.elapsed())
+                Self::TimePerFrame(left.saturating_sub(started.elapsed()))
             }
-            _ => {}
-        }
+            (unchanged, _) => unchanged,
+        };
     }
 }
 

@@ -47,9 +47,8 @@ fn the_ticks_of_a_frame_share_its_budget_and_a_hopeless_search_harms_nothing() {
 
     let spent = &app.world().resource::<Spent>().0;
     assert_eq!(spent.len(), 40);
-    // A tick that finds the allowance spent still gets one unit.
     assert!(
-        spent.chunks(4).all(|frame| (1..=503).contains(&frame.iter().sum::<u64>())),
+        spent.chunks(4).all(|frame| (1..=500).contains(&frame.iter().sum::<u64>())),
         "{spent:?}"
     );
     assert!(app.goap().agent(agent).unwrap().is_planning());
@@ -122,8 +121,7 @@ fn the_allowance_of_a_frame_covers_choosing_goals_too() {
     let ticks = first_frame(GoapPlugin::new().with_work_per_frame(40_000), 5000, 2);
     assert!(ticks.len() == 4 && ticks[3].backlog + ticks[3].pending > 0, "{ticks:?}");
     assert!(ticks[0].work + ticks[0].thinking > 30_000, "{ticks:?}");
-    // The crowd's minimum is 5,000, and its last piece of work may overdraw that.
-    assert!(ticks[2..].iter().all(|tick| tick.work + tick.thinking < 6000), "{ticks:?}");
+    assert!(ticks[2..].iter().all(|tick| (tick.work, tick.rankings) == (0, 0)), "{ticks:?}");
 }
 
 #[test]
