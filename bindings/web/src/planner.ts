@@ -112,7 +112,7 @@ function searchAt(at: number): Search {
     steps: null,
     cost: f64(at + GoapSearch.cost),
     lowerBound: f64(at + GoapSearch.lowerBound),
-    successChance: f64(at + GoapSearch.success_chance),
+    successChance: f64(at + GoapSearch.successChance),
     verdict: constantAt(GoapVerdict, at + GoapSearch.verdict),
     work: Number(u64(at + GoapSearch.work)),
     expanded: Number(u64(at + GoapSearch.expanded)),
