@@ -61,5 +61,5 @@ pub use goap_search::{
     AStar, Answer, Anytime, Budget, CausalLink, DepthFirst, Engine, Expected, Greedy, Limit,
     LinearOrders, Meter, Minimax, NoPlan, PartialOrder, PartialPlan, Planner, Preparation,
     Progress, Purpose, Question, Regression, Request, SearchQueue, SearchTurn, Stats, Strategy,
-    Threads, algorithm, depends_on_chance, explain, plan,
+    Threads, algorithm, depends_on_chance, explain, more_candidates_may_help, plan,
 };

@@ -53,7 +53,7 @@ mod task;
 pub use budget::{Budget, Limit, Meter, Stats};
 pub use forward::{Expected, Minimax, Preparation, depends_on_chance};
 pub use order::{CausalLink, LinearOrders, PartialOrder, Purpose};
-pub use outcome::{NoPlan, PartialPlan, Progress};
+pub use outcome::{NoPlan, PartialPlan, Progress, more_candidates_may_help};
 pub use planner::{Planner, plan};
 pub use queue::{Answer, Question, SearchQueue, SearchTurn, Threads};
 pub use regression::Regression;

@@ -163,3 +163,20 @@ impl Progress {
         matches!(self, Self::Running)
     }
 }
+
+/// Whether a search that gave this answer among [candidates](goap_core::Candidates) could give a
+/// better one among more of them. Agents then double their number.
+pub fn more_candidates_may_help(answer: &Result<Plan, NoPlan>) -> bool {
+    match answer {
+        Ok(plan) => match plan.verdict() {
+            None => plan.gives_up(),
+            Some(GameVerdict::Win) => false,
+            Some(GameVerdict::Unknown) => plan.has_no_move(),
+            Some(_) => true,
+        },
+        // Among more objects, a search would only run out sooner.
+        Err(reason) => reason
+            .limit()
+            .is_some_and(|limit| !matches!(limit, Limit::Work | Limit::Memory | Limit::Deadline)),
+    }
+}

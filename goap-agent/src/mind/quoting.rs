@@ -2,8 +2,7 @@
 //!
 //! The search for a quote takes the agent's own place in the queue, and so its share of the allowance.
 
-use goap_core::reflect::GoalInfo;
-use goap_core::{AgentId, Domain, Plan, Step, World};
+use goap_core::{AgentId, Domain, Plan, Step};
 use goap_search::{Answer, SearchQueue};
 
 use super::search::mistake;
@@ -57,7 +56,7 @@ impl Mind {
     /// would try more candidates, so does the quote.
     pub(super) fn hear_quote(&mut self, answer: &Answer, turn: &mut Turn<'_>) {
         let Thinking::Searching(search) = &mut self.thinking else { return };
-        if search.widen_after(&answer.result, &turn.shared.world) {
+        if search.widen_after(&answer.result) {
             return self.line_up_again(turn.queue);
         }
         if let Some(error) = answer.result.as_ref().err().and_then(mistake) {
@@ -65,7 +64,7 @@ impl Mind {
             self.emit(turn, EventKind::Error { error });
         }
         self.line_up_again(turn.queue);
-        let price = answer.result.as_ref().ok().and_then(|plan| price_of(plan, &turn.shared.world));
+        let price = answer.result.as_ref().ok().and_then(Plan::cost_per_success);
         self.note_quote(price, turn.shared);
     }
 
@@ -75,12 +74,4 @@ impl Mind {
         search.setup.quote(&step, price);
         shared.emit(shared.world.now(), self.id, EventKind::Quoted { step, helper, price });
     }
-}
-
-/// What a helper spends for each success. The cost of failing steers its policy, but nobody pays it.
-fn price_of(plan: &Plan, world: &World) -> Option<f64> {
-    let Some(first) = plan.policy() else { return Some(plan.cost()) };
-    let failure_cost = GoalInfo::new(plan.goal(), world).ok()?.failure_cost();
-    let spent = (plan.cost() - (1.0 - first.success_chance()) * failure_cost).max(0.0);
-    (!plan.gives_up()).then(|| spent / first.success_chance())
 }

@@ -1,10 +1,9 @@
 //! Lining up for a plan, and acting on the answer.
 
-use goap_core::reflect::GoalInfo;
-use goap_core::{Error, ErrorKind, GameVerdict, Goal, Plan, World};
+use goap_core::{Error, ErrorKind, GameVerdict, Goal, Plan};
 use goap_exec::{Executor, Offer, Precheck, Refusal, SearchSetup};
 use goap_goals::Candidate;
-use goap_search::{Answer, Limit, NoPlan};
+use goap_search::{Answer, Limit, NoPlan, more_candidates_may_help};
 
 use super::{Mind, Search, Thinking, Turn};
 use crate::event::{Event, EventKind, GoalEnd};
@@ -32,15 +31,8 @@ impl Search {
     }
 
     /// Doubles the candidates if there are more and they might give a better answer. Says whether it did.
-    pub(super) fn widen_after(&mut self, answer: &Result<Plan, NoPlan>, world: &World) -> bool {
-        let widens = self.has_more_candidates
-            && match answer {
-                Ok(plan) => leads_nowhere(plan, world),
-                // Among more objects, a search would only run out sooner.
-                Err(reason) => reason.limit().is_some_and(|limit| {
-                    !matches!(limit, Limit::Work | Limit::Memory | Limit::Deadline)
-                }),
-            };
+    pub(super) fn widen_after(&mut self, answer: &Result<Plan, NoPlan>) -> bool {
+        let widens = self.has_more_candidates && more_candidates_may_help(answer);
         self.doublings += u32::from(widens);
         widens
     }
@@ -70,7 +62,7 @@ impl Mind {
         let Some(mut search) = self.thinking.take_search() else { return };
         turn.shared.stats.thinking += WORK_TO_HEAR;
         self.pass_time(turn);
-        let widens = search.widen_after(&answer.result, &turn.shared.world);
+        let widens = search.widen_after(&answer.result);
         let failure = match &answer.result {
             Ok(_) if widens => Some(NoPlan::gave_up(Limit::Candidates)),
             Ok(plan) => NoPlan::futile(plan),
@@ -233,20 +225,6 @@ impl Mind {
             let wait = self.role.0.think_interval.max(turn.now.next_up() - turn.now);
             self.commitment.retry_within(&search.goal, wait);
         }
-    }
-}
-
-/// Whether it gives up, is sure not to win, or has no move for the agent in a game that is still open.
-fn leads_nowhere(plan: &Plan, world: &World) -> bool {
-    match plan.verdict() {
-        None => plan.gives_up(),
-        Some(GameVerdict::Win) => false,
-        Some(GameVerdict::Unknown) => {
-            let rival = GoalInfo::new(plan.goal(), world).ok().and_then(GoalInfo::rival);
-            let first = plan.steps().first().zip(rival);
-            first.is_none_or(|(step, rival)| rival.actions.contains(step.action()))
-        }
-        Some(_) => true,
     }
 }
 

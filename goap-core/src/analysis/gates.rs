@@ -107,7 +107,7 @@ impl Proof<'_> {
         self.tries += 1;
         self.gates.push(gate.clone());
         let (domain, attribute) = (self.domain, gate.attribute());
-        let drifts = domain.schema.declarations_of(attribute).any(|it| it.rate.is_some());
+        let drifts = domain.schema.drifts(attribute);
         (self.tries <= MAX_TRIES && !drifts)
             && domain.writers.of(attribute).all(|writer| {
                 let operand = match (&gate, &writer.change) {

@@ -1,8 +1,9 @@
 //! The least and the most that an expression can be, by interval arithmetic (Moore 1966, "Interval
 //! analysis"). Rounding never reverses the order of two results, so the bounds hold to the last bit.
 
-use crate::Value;
 use crate::expr::node::{BinaryOp, Node, Quantifier, UnaryOp};
+use crate::schema::Schema;
+use crate::{Attribute, Value};
 
 /// False counts as 0 and true as 1. An expression that fails has no value, and is within any span.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,6 +24,14 @@ impl Span {
         let number =
             if let Value::Bool(truth) = *value { Some(truth.into()) } else { value.as_number() };
         number.map_or(Self::ANY, |number| Self { low: number, high: number })
+    }
+
+    /// What the declared bounds allow a variable, or a field on any type.
+    pub fn declared(attribute: Attribute, schema: &Schema) -> Option<Self> {
+        let end = |bound: &Option<_>| bound.as_ref().map_or(Self::ANY, Self::exactly);
+        let spans = schema.declarations_of(attribute);
+        let spans = spans.map(|it| Self { low: end(&it.min).low, high: end(&it.max).high });
+        spans.reduce(|a, b| Self { low: a.low.min(b.low), high: a.high.max(b.high) })
     }
 
     /// `known` is asked about each part first, and gives the span of one that it knows better.

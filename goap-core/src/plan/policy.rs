@@ -75,6 +75,14 @@ impl Plan {
         }
     }
 
+    /// What an agent expects to spend for each time that it succeeds, or `None` if its policy gives up
+    /// at once. It leaves out the goal's cost of failing, which steers a policy but is never paid.
+    pub fn cost_per_success(&self) -> Option<f64> {
+        let Some(first) = self.policy() else { return Some(self.cost()) };
+        let failing = (1.0 - first.success_chance()) * self.goal().def.failure_cost();
+        (!self.gives_up()).then(|| (self.cost() - failing).max(0.0) / first.success_chance())
+    }
+
     /// The likely course of a policy from one of its decisions.
     #[doc(hidden)]
     pub fn following(goal: Goal, policy: Arc<PolicyDef>, index: u32) -> Self {

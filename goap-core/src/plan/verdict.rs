@@ -19,6 +19,15 @@ pub enum GameVerdict {
 }
 
 impl Plan {
+    /// Whether it is for a game that is still open, in which the agent has to pass.
+    #[doc(hidden)]
+    pub fn has_no_move(&self) -> bool {
+        match self.goal().def.rival.as_ref().zip(self.steps().first()) {
+            Some((rival, step)) => rival.actions.contains(step.action()),
+            None => self.verdict() == Some(GameVerdict::Unknown),
+        }
+    }
+
     /// How the game ends, if its goal is [against](crate::Goal::against) a rival. Its steps are then the
     /// best line of play for both sides, without their passes. This has nothing to do with the
     /// `Verdict` of an explanation, which says whether a plan exists.

@@ -181,6 +181,11 @@ impl Schema {
         var.into_iter().chain(self.types.iter().filter_map(move |def| def.declaration(field?)))
     }
 
+    /// Whether a variable has a rate, or a field has one on any type.
+    pub fn drifts(&self, attribute: Attribute) -> bool {
+        self.declarations_of(attribute).any(|declaration| declaration.rate.is_some())
+    }
+
     /// Whether `object_type` is `ancestor` or extends it.
     #[inline]
     pub fn is_a(&self, object_type: ObjectType, ancestor: ObjectType) -> bool {

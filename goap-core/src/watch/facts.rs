@@ -160,7 +160,7 @@ impl Facts {
         node.bind(args);
         Access::of_reads(&node, &mut |access| {
             let Some(attribute) = access.attribute() else { return facts.everything = true };
-            facts.timed |= schema.declarations_of(attribute).any(|it| it.rate.is_some());
+            facts.timed |= schema.drifts(attribute);
             match access {
                 Access::Value(place @ Place::Field(..)) => facts.insert(Fact::at(place)),
                 _ => facts.insert_attribute(attribute, schema),

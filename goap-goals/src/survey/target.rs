@@ -111,12 +111,7 @@ impl Target {
             _ if is_common(node, goal) => {
                 defined(env.value(node)).ok()?.map(|it| Span::exactly(&it))
             }
-            Node::Field(_, field) => {
-                let end = |bound: &Option<_>| bound.as_ref().map_or(Span::ANY, Span::exactly);
-                let spans = schema.declarations_of(Attribute::Field(*field));
-                let spans = spans.map(|it| Span { low: end(&it.min).low, high: end(&it.max).high });
-                spans.reduce(|a, b| Span { low: a.low.min(b.low), high: a.high.max(b.high) })
-            }
+            Node::Field(_, field) => Span::declared(Attribute::Field(*field), schema),
             _ => {
                 let ((field, from), own) = (measured(node, self.param)?, self.bearing.as_ref()?);
                 (field == own.0 && *from == own.1).then_some(Span::at_least(distance))

@@ -2,11 +2,11 @@
 
 use std::any::Any;
 
-use goap_core::internal::Inner;
 use goap_kit::explain::Explainer;
 use goap_kit::{
-    Agent, AgentId, Claims, Crowd, Error, ErrorKind, Executor, GameVerdict, Goal, Limit, Modifiers,
-    NoPlan, ObjectId, Place, Plan, Refusal, Request, Result, SearchSetup, Step, Value, View, World,
+    Agent, AgentId, Claims, Crowd, Error, ErrorKind, Executor, Goal, Limit, Modifiers, NoPlan,
+    ObjectId, Place, Plan, Refusal, Request, Result, SearchSetup, Step, Value, View, World,
+    more_candidates_may_help,
 };
 
 use super::WhyStuck;
@@ -104,13 +104,7 @@ impl Inquiry<'_> {
             let answer = self.plan(goal, &narrowed, &modifiers);
             let is_narrowed =
                 Request::new(&narrowed, goal).with_modifiers(&modifiers).is_narrowed();
-            let wants_more = match &answer {
-                Ok(plan) => leads_nowhere(plan),
-                Err(reason) => reason.limit().is_some_and(|limit| {
-                    !matches!(limit, Limit::Work | Limit::Memory | Limit::Deadline)
-                }),
-            };
-            if !(wants_more && is_narrowed && has_more == Ok(true)) {
+            if !(more_candidates_may_help(&answer) && is_narrowed && has_more == Ok(true)) {
                 let lacks_candidates = match &answer {
                     Ok(plan) => plan.gives_up() && is_narrowed,
                     Err(reason) => reason.limit() == Some(Limit::Candidates),
@@ -138,7 +132,7 @@ impl Inquiry<'_> {
     }
 
     fn with_plan(&self, plan: Plan) -> Result<WhyStuck> {
-        if has_no_move(&plan) {
+        if plan.has_no_move() {
             return Ok(WhyStuck::AwaitsRival);
         }
         let needs_others = self.needs_others(&plan)?;
@@ -215,23 +209,5 @@ impl Inquiry<'_> {
             resource: world.describe_value(&Value::Object(Some(resource))),
             holders: holders.filter_map(|id| Some(crowd.agent(id).ok()?.name().into())).collect(),
         }
-    }
-}
-
-/// Whether more candidates could give a better answer than this plan.
-fn leads_nowhere(plan: &Plan) -> bool {
-    match plan.verdict() {
-        None => plan.gives_up(),
-        Some(GameVerdict::Win) => false,
-        Some(GameVerdict::Unknown) => has_no_move(plan),
-        Some(_) => true,
-    }
-}
-
-/// Whether it is a game that is still open, in which the agent has to pass.
-fn has_no_move(plan: &Plan) -> bool {
-    match plan.goal().def().rival.as_ref().zip(plan.steps().first()) {
-        Some((rival, step)) => rival.actions.contains(step.action()),
-        None => plan.verdict() == Some(GameVerdict::Unknown),
     }
 }

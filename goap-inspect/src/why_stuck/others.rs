@@ -2,8 +2,8 @@
 
 use goap_core::internal::{Inner, PlanValidator, Rest, guarded};
 use goap_kit::{
-    Agent, AgentId, AgentState, Commitment, Crowd, Decision, Goal, Modifiers, ObjectId, Place,
-    Plan, Policy, Ranking, Result, Scoring, SearchSetup, Standing, Step, Teamwork, World,
+    Agent, AgentId, AgentState, Commitment, Crowd, Goal, Modifiers, ObjectId, Place, Plan, Policy,
+    Ranking, Result, Scoring, SearchSetup, Standing, Step, Teamwork, World,
 };
 
 use super::WhyStuck;
@@ -54,10 +54,7 @@ impl Inquiry<'_> {
         let mut asker = self.asker_after(plan, earlier);
         let helpers = self.who_can_be_asked(&mut asker.world, step, &request);
         let inquiry = self.about(helpers.first()?, &asker).ok()?;
-        let plan = inquiry.solve(&request).ok()?;
-        // Nobody pays the cost of failing, so a policy quotes what it spends for each success.
-        let success = plan.policy().map_or(1.0, Decision::success_chance);
-        Some((plan.cost() - (1.0 - success) * request.def().failure_cost()).max(0.0) / success)
+        inquiry.solve(&request).ok()?.cost_per_success()
     }
 
     /// A step that reserves what the asker's own plan will have reserved by then.

@@ -98,10 +98,7 @@ fn only_hinders(
 /// What its bounds and the action's conditions say of a variable or field when the effects read it.
 fn span_before(node: &Node, action: &ActionDef, domain: &DomainDef) -> Option<Span> {
     let attribute = node.attribute()?;
-    let end = |bound: &Option<_>| bound.as_ref().map_or(Span::ANY, Span::exactly);
-    let spans = domain.schema.declarations_of(attribute);
-    let spans = spans.map(|it| Span { low: end(&it.min).low, high: end(&it.max).high });
-    let mut span = spans.reduce(|a, b| Span { low: a.low.min(b.low), high: a.high.max(b.high) })?;
+    let mut span = Span::declared(attribute, &domain.schema)?;
     // A field is known by its owner, which has to be the same at the step's start and at its end.
     let is_plain = !matches!(node, Node::Field(owner, _) if !matches!(**owner, Node::Param(_)));
     let conditions = action.requires.entries().iter().filter_map(Node::comparison_with_constant);
@@ -120,7 +117,7 @@ fn span_before(node: &Node, action: &ActionDef, domain: &DomainDef) -> Option<Sp
 
 /// Whether only the effects of steps change it.
 fn is_steady(attribute: Attribute, domain: &DomainDef) -> bool {
-    domain.schema.declarations_of(attribute).all(|declaration| declaration.rate.is_none())
+    !domain.schema.drifts(attribute)
         && domain.writers.of(attribute).all(|writer| writer.action.is_some())
 }
 

@@ -98,6 +98,6 @@ pub(super) fn may_become_true(literal: &Literal, view: View<'_>) -> bool {
     };
     matches!(literal.value, Value::Object(_) | Value::Set(_))
         || is_writable(view.world(), place)
-            && (domain.schema.declarations_of(place.attribute()).any(|it| it.rate.is_some())
+            && (domain.schema.drifts(place.attribute())
                 || domain.writers.of(place.attribute()).any(may_pass))
 }
